@@ -1,0 +1,224 @@
+// The config's shape. Its JSON Schema for editors, and its types, are both made from this.
+import * as v from "valibot";
+import { EVENT_NAMES } from "../protocol/events.ts";
+import { matchesName } from "../protocol/matcher.ts";
+
+export const CONFIG_VERSION = 1;
+export const READY_STANDARDS = ["todo-owner", "no-console-log", "no-focused-tests", "no-conflict-markers"] as const;
+export const MOMENTS = ["edit", "turn", "subagent", "end", "start", "setup", "prompt"] as const;
+export const OCCASIONS = ["attention", "done", "failed", "blocked", "end"] as const;
+
+function about<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.OptionalSchema<Schema, undefined> {
+  return v.optional(v.pipe(schema, v.description(description)) as unknown as Schema);
+}
+
+function compiles(test: (source: string) => unknown): (source: string) => boolean {
+  return (source) => {
+    try {
+      test(source);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+}
+
+const text = v.pipe(v.string(), v.regex(/\S/, "must not be empty"));
+const texts = v.array(text);
+const positive = v.pipe(v.number(), v.gtValue(0, "must be above 0"));
+const seconds = v.pipe(positive, v.maxValue(86_400, "is in seconds, and can be 86400 at most"));
+const pattern = v.pipe(
+  text,
+  v.regex(/^(?!!?\.\.\/)/, "must not start with ../: patterns are relative to the project root, or start with ~/"),
+  v.regex(/^(?!.*\\[\w.])/, "must use / between folders, on Windows too"),
+);
+const patterns = v.array(pattern);
+const variable = v.pipe(
+  v.string(),
+  v.regex(
+    /^\$(\w+|\{\w+\})$/,
+    'must name an environment variable, such as "$SLACK_WEBHOOK_URL", so that it stays out of the repository',
+  ),
+);
+const address = v.pipe(
+  v.string(),
+  v.regex(/^(https?:\/\/|\$)\S+$/, "must be an http or https URL, or name an environment variable"),
+);
+const headers = about(v.record(v.string(), v.string()), "HTTP headers. $NAME in a value is read from the environment.");
+const occasions = about(v.array(v.picklist(OCCASIONS)), "When to notify. Default: attention, done and failed.");
+
+const protect = v.strictObject({
+  secret: about(patterns, "Files that are neither read nor written."),
+  readOnly: about(patterns, "Files that are read but not written."),
+  generated: about(v.record(pattern, text), "Generated files, each with the command that makes it."),
+  except: about(patterns, "Ordinary files, whatever the other lists and the defaults say."),
+});
+
+const commandRule = v.strictObject({
+  match: v.pipe(text, v.description("A program, its words and its flags in any order. * matches within a word.")),
+  verdict: v.optional(v.picklist(["deny", "ask"]), "deny"),
+  reason: about(text, "Why, and what to do instead. Claude reads this."),
+  id: about(text, "The name in messages and in the log."),
+  examples: about(
+    v.array(v.strictObject({ command: text, expect: v.picklist(["deny", "ask", "pass"]) })),
+    "Checked by `hookwright test`.",
+  ),
+});
+
+const guard = v.strictObject({
+  rules: about(
+    v.record(v.string(), v.picklist(["deny", "ask", "off"])),
+    "Another verdict for a rule. See `hookwright rules`.",
+  ),
+  protectedBranches: about(texts, "Remote branches that are never rewritten or deleted, besides main and master."),
+  commands: about(v.array(commandRule), "Your own rules."),
+});
+
+const standard = v.strictObject({
+  pattern: v.pipe(
+    text,
+    v.check(compiles(RegExp), "is not a valid regular expression"),
+    v.description("A regular expression, tried on each added line."),
+  ),
+  files: about(patterns, "Default: every file."),
+  verdict: v.optional(v.picklist(["deny", "warn"]), "deny"),
+  message: about(text, "What to do instead."),
+  id: about(text, "The name in messages and in the log."),
+  examples: about(
+    v.array(v.strictObject({ text: v.string(), file: v.optional(text), expect: v.picklist(["deny", "warn", "pass"]) })),
+    "Checked by `hookwright test`.",
+  ),
+});
+
+const format = v.strictObject({
+  when: about(v.picklist(["edit", "turn"]), "After each edit (the default), or once when Claude wants to stop."),
+  files: about(patterns, "Format only these. Default: every file."),
+  commands: about(
+    v.array(v.strictObject({ files: patterns, run: text })),
+    "Other formatters. `run` rewrites {files} in place.",
+  ),
+});
+
+const task = v.strictObject({
+  name: text,
+  run: v.pipe(text, v.description("A shell command. {files}, {dirs} or {tests} become separate arguments.")),
+  when: v.optional(v.picklist(MOMENTS), "turn"),
+  files: about(patterns, "Run only when one of these changed. Default: any file."),
+  per: about(
+    v.picklist(["project", "package"]),
+    "Run once from the project root (the default), or in each changed package.",
+  ),
+  timeout: about(seconds, "Seconds until the task's whole process tree is ended."),
+  background: about(v.boolean(), "Do not wait for the task. A failure is reported later."),
+});
+
+const audit = v.strictObject({
+  dir: about(text, "Where the log is kept. Default: the per-user state folder."),
+  keepDays: about(positive, "Default: 90."),
+  maxMegabytes: about(positive, "The most that one project's log may take. Default: 500."),
+  otlp: about(
+    v.union([
+      address,
+      v.strictObject({ url: address, headers, prompts: about(v.boolean(), "Send the text of prompts too.") }),
+    ]),
+    "An OpenTelemetry collector that takes OTLP over HTTP.",
+  ),
+});
+
+const channel = v.variant("via", [
+  v.strictObject({ via: v.literal("desktop"), on: occasions, sound: v.optional(v.boolean()) }),
+  v.strictObject({ via: v.literal("terminal"), on: occasions }),
+  v.strictObject({ via: v.literal("slack"), on: occasions, url: variable }),
+  v.strictObject({
+    via: v.literal("webhook"),
+    on: occasions,
+    url: variable,
+    headers,
+    shape: v.optional(v.picklist(["json", "discord", "ntfy"])),
+  }),
+  v.strictObject({ via: v.literal("command"), on: occasions, run: text }),
+]);
+
+const script = v.strictObject({
+  event: v.picklist(EVENT_NAMES),
+  matcher: about(
+    v.pipe(
+      v.string(),
+      v.check(
+        compiles((source) => matchesName(source, "")),
+        "is not a valid regular expression",
+      ),
+    ),
+    "As in Claude Code's settings.",
+  ),
+  if: about(
+    v.pipe(text, v.regex(/^\w+\(.+\)$/, 'must be one rule, such as "Bash(git *)" or "Edit(*.ts)"')),
+    "Run only for calls that match this rule.",
+  ),
+  command: text,
+  timeout: about(seconds, "In seconds. Default: 60."),
+  continueOnError: about(v.boolean(), "Let the call run if the script fails or times out. Exit 2 still refuses."),
+  examples: about(
+    v.array(
+      v.strictObject({
+        command: v.optional(text),
+        event: v.optional(v.record(v.string(), v.unknown())),
+        expect: v.picklist(["deny", "ask", "pass"]),
+      }),
+    ),
+    "Checked by `hookwright test`.",
+  ),
+});
+
+export const configSchema = v.strictObject({
+  $schema: v.optional(v.string()),
+  version: about(
+    v.literal(CONFIG_VERSION, `is newer than this hookwright, which reads version ${CONFIG_VERSION}`),
+    "The version of this file's format.",
+  ),
+  protect: about(protect, "Protected paths, as gitignore patterns."),
+  guard: about(guard, "Which commands are stopped."),
+  rewrite: about(
+    v.strictObject({
+      dryRun: about(
+        v.array(v.union([text, v.strictObject({ match: text, flag: text })])),
+        "Commands that get their dry-run flag added.",
+      ),
+      sandboxWrites: about(pattern, "A folder in the project that takes Write and Edit calls aimed outside it."),
+    }),
+    "Calls that are changed before they run.",
+  ),
+  approve: about(texts, "Commands that run without a permission prompt. End one with * to allow more arguments."),
+  standards: about(v.array(v.union([v.picklist(READY_STANDARDS), standard])), "Rules for added lines."),
+  format: about(v.union([v.boolean(), format]), "Formatting with the project's own formatters. false turns it off."),
+  tasks: about(v.array(task), "Commands that run when files change, or at a moment of the session."),
+  stage: about(v.boolean(), "Stage the agent's files after formatting."),
+  completion: about(text, "A criterion that a model checks before Claude may stop."),
+  undo: about(
+    v.strictObject({
+      keepDays: about(positive, "Default: 14."),
+      maxMegabytes: about(
+        positive,
+        "The most that one snapshot may take. All together take five times that. Default: 200.",
+      ),
+    }),
+    "Bounds for snapshots.",
+  ),
+  audit: about(v.union([v.boolean(), audit]), "The audit log. false turns it off."),
+  notify: about(v.union([v.literal(false), v.array(channel)]), "Where notifications go. false turns them off."),
+  hooks: about(v.array(v.union([text, script])), "Your own hooks: the path of a TypeScript module, or a script."),
+});
+
+/** One file's settings. */
+export type Layer = v.InferOutput<typeof configSchema>;
+export type Section = keyof Layer;
+export type CommandRule = v.InferOutput<typeof commandRule>;
+export type Standard = v.InferOutput<typeof standard>;
+export type Task = v.InferOutput<typeof task>;
+export type Channel = v.InferOutput<typeof channel>;
+export type ScriptHook = v.InferOutput<typeof script>;
+export type Moment = (typeof MOMENTS)[number];
+export type Occasion = (typeof OCCASIONS)[number];

@@ -1,0 +1,31 @@
+// How the mod tells the settings entries that it is serving.
+import { isAlive } from "../system/lock.ts";
+import type { Env } from "../system/machine.ts";
+import { type EventName, isOneOf } from "./events.ts";
+
+/**
+ * `<client's pid>:<pid of a process that ends with the mod>`. A nested client inherits the variable but has another pid,
+ * and a mod that was unloaded leaves the variable but not the process.
+ */
+export const HAND_OVER = "HOOKWRIGHT_RESIDENT";
+
+/** SessionStart is not among them: only a settings hook gets `CLAUDE_ENV_FILE`. */
+export const MOD_EVENTS = [
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PreSkillShellCommand",
+  "PermissionRequest",
+  "UserPromptSubmit",
+  "Notification",
+  "SubagentStart",
+  "SubagentStop",
+  "Stop",
+  "StopFailure",
+  "SessionEnd",
+] as const;
+
+export function isServedByMod(name: EventName, env: Env): boolean {
+  const [client, sentinel] = env[HAND_OVER]?.split(":") ?? [];
+  return sentinel !== undefined && client === env.CLAUDE_PID && isOneOf(name, MOD_EVENTS) && isAlive(Number(sentinel));
+}

@@ -1,0 +1,52 @@
+// An answer in the form that the client reads from a mod, and the lines that the mod and its child exchange.
+import type { EventName } from "./events.ts";
+import type { Answer } from "./outcome.ts";
+import { encodeReply } from "./reply.ts";
+
+export interface ModResult {
+  allow?: true;
+  ask?: string;
+  deny?: string;
+  block?: string;
+  decision?: { behavior: string };
+  updatedInput?: Record<string, unknown>;
+  additionalContext?: string[];
+  [other: string]: unknown;
+}
+
+export interface ModRequest {
+  readonly id: number;
+  readonly event: object;
+}
+
+export interface ModReply {
+  readonly id: number;
+  readonly result: ModResult;
+  /** For the person. */
+  readonly message?: string | undefined;
+  readonly notice?: { readonly title: string; readonly body: string } | undefined;
+  /** What Claude is to see in place of a failed command's output. */
+  readonly failureText?: string | undefined;
+}
+
+export function encodeModReply(name: EventName, answer: Answer): Pick<ModReply, "result" | "message" | "notice"> {
+  const reply = encodeReply(name, answer);
+  const {
+    hookEventName: _name,
+    permissionDecision: decision,
+    permissionDecisionReason: reason,
+    additionalContext,
+    ...rest
+  }: Record<string, unknown> = { ...reply.hookSpecificOutput };
+  const result: ModResult = { ...rest };
+  if (typeof additionalContext === "string") result.additionalContext = [additionalContext];
+  if (name === "PreToolUse") {
+    if (decision !== undefined) result[String(decision)] = reason ?? true;
+    if (reply.continue === false) result.deny ??= reply.stopReason ?? "A hook stopped the session.";
+  } else {
+    if (reply.decision === "block" || (decision !== undefined && decision !== "allow"))
+      result.block = reply.reason ?? String(reason);
+    if (reply.continue === false) Object.assign(result, { preventContinuation: true, stopReason: reply.stopReason });
+  }
+  return { result, message: reply.systemMessage, notice: answer.terminal };
+}

@@ -1,0 +1,18 @@
+import { sha256 as portableSha256 } from "@noble/hashes/sha2";
+
+/** For short text. Loading `node:crypto` would cost a tool call 4 ms, far more than hashing in JavaScript. */
+export function sha256(text: string): string {
+  return Buffer.from(portableSha256(Buffer.from(text))).toString("hex");
+}
+
+/** For bulk data, where the native code repays its load time. */
+export async function bulkHasher(): Promise<(data: string | Uint8Array) => string> {
+  const { createHash } = await import("node:crypto");
+  return (data) => createHash("sha256").update(data).digest("hex");
+}
+
+/** A file name that stands for any text: a readable part, then enough of its hash to be unique. */
+export function slugOf(text: string): string {
+  const readable = (text.split("/").at(-1) ?? "").replace(/[^\w-]+/g, "-").slice(0, 40);
+  return `${readable}-${sha256(text).slice(0, 12)}`;
+}

@@ -1,0 +1,88 @@
+// A POST with bounded retries. No message from here ever holds the URL, which may be a secret.
+import { codeOf, Fault } from "./errors.ts";
+import { pause } from "./lock.ts";
+import type { Env } from "./machine.ts";
+
+export interface Post {
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string | Uint8Array<ArrayBuffer>;
+}
+
+export interface Retry {
+  readonly attempts: number;
+  readonly statuses: (status: number) => boolean;
+}
+
+export interface Answer {
+  /** Undefined if the server was not reached. */
+  readonly status: number | undefined;
+  readonly body: Uint8Array;
+  readonly problem: string | undefined;
+}
+
+const TIMEOUT_MS = 10_000;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 120_000;
+
+/** Fills in `$NAME` and `${NAME}`. */
+export function fromEnvironment(text: string, env: Env): string {
+  return text.replace(/\$(?:\{(\w+)\}|(\w+))/g, (_, braced?: string, bare?: string) => {
+    const value = env[braced ?? bare ?? ""]?.trim();
+    if (!value) throw new Fault(`the environment variable ${braced ?? bare} is not set`);
+    return value;
+  });
+}
+
+export function headersFrom(headers: Post["headers"] | undefined, env: Env): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), fromEnvironment(value, env)]),
+  );
+}
+
+export function parseUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) throw new Fault("its URL is not an http or https address");
+  return url;
+}
+
+export async function post(request: Post, retry: Retry): Promise<Answer> {
+  for (let attempt = 1; ; attempt++) {
+    const { retryAfter, ...answer } = await postOnce(request);
+    const wait = retryAfter ?? FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+    const mayRetry = answer.status === undefined || retry.statuses(answer.status);
+    if (!mayRetry || attempt >= retry.attempts || wait > LONGEST_WAIT_MS) return answer;
+    await pause(wait);
+  }
+}
+
+async function postOnce({ url: address, headers, body }: Post): Promise<Answer & { retryAfter?: number | undefined }> {
+  const url = parseUrl(address);
+  const login = url.username && {
+    authorization: `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`,
+  };
+  Object.assign(url, { username: "", password: "" });
+  try {
+    // A redirect could take the body and its headers to another host.
+    const response = await fetch(url, {
+      method: "POST",
+      headers: { ...login, ...headers },
+      body,
+      redirect: "manual",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const { status } = response;
+    const header = response.headers.get("retry-after") ?? "";
+    const retryAfter = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Math.max(0, Date.parse(header) - Date.now());
+    const reply = new Uint8Array(await response.arrayBuffer().catch(() => new ArrayBuffer(0)));
+    return {
+      status,
+      body: reply,
+      problem: response.ok ? undefined : `the server answered ${status}`,
+      retryAfter: Number.isNaN(retryAfter) ? undefined : retryAfter,
+    };
+  } catch (error) {
+    const cause = error instanceof Error ? (codeOf(error.cause) ?? error.name) : "unknown";
+    return { status: undefined, body: new Uint8Array(), problem: `the server could not be reached (${cause})` };
+  }
+}

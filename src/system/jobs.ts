@@ -1,0 +1,88 @@
+// The durable queue for work that must outlive a hook. A queue is a folder of items, and at most one detached worker
+// drains it, taking all that waits as one batch: one run in flight, and at most one to follow.
+import { isFolder, namesIn, readJson, remove, uniqueName, writePrivate } from "./files.ts";
+import { isHeld, pause, tryLock } from "./lock.ts";
+import type { Env } from "./machine.ts";
+import { start } from "./process.ts";
+
+const FORMAT = 1;
+const RENEW_MS = 10_000;
+const STALE_MS = 60_000;
+
+export type JobKind = "task" | "notify" | "export";
+
+export interface Job<T = unknown> {
+  readonly kind: JobKind;
+  readonly root: string;
+  readonly level: string;
+  readonly session: string;
+  readonly data: T;
+}
+
+export interface JobFailure {
+  readonly message: string;
+  readonly reported: boolean;
+}
+
+export interface BatchResult {
+  readonly failure?: string | undefined;
+  /** The items stay, and join the next batch. */
+  readonly keep?: boolean;
+}
+
+export function addJob(queue: string, job: Job): void {
+  writePrivate(`${queue}/${uniqueName()}.job`, JSON.stringify({ version: FORMAT, ...job }));
+}
+
+export async function startWorker(queue: string, launcher: string, env: Env): Promise<void> {
+  const worker = await start([process.execPath, launcher, "job", queue], { cwd: queue, env, outlive: true }, "ignore");
+  worker.on("error", () => {}).unref();
+}
+
+export function pendingJobs<T>(queue: string): Job<T>[] {
+  return itemsOf(queue).flatMap((item) => readJson<Job<T>>(item) ?? []);
+}
+
+export function isBeingDrained(queue: string): boolean {
+  return isHeld(`${queue}/lock`, STALE_MS);
+}
+
+export function failureOfQueue(queue: string): JobFailure | undefined {
+  return readJson<JobFailure>(`${queue}/failure.json`);
+}
+
+export function recordFailure(queue: string, failure: JobFailure): void {
+  writePrivate(`${queue}/failure.json`, JSON.stringify({ version: FORMAT, ...failure }));
+}
+
+export async function drain(queue: string, handle: (batch: readonly Job[]) => Promise<BatchResult>): Promise<void> {
+  const tried = new Set<string>();
+  const hasNews = (): boolean => itemsOf(queue).some((item) => !tried.has(item));
+  while (isFolder(queue) && hasNews()) {
+    const lock = tryLock(`${queue}/lock`, STALE_MS);
+    if (!lock) {
+      // Either a worker holds the lock, and will see our item when it lets go, or two claims collided.
+      await pause(20 + Math.random() * 80);
+      if (isBeingDrained(queue)) return;
+      continue;
+    }
+    const renewal = setInterval(lock.renew, RENEW_MS);
+    try {
+      const items = itemsOf(queue);
+      for (const item of items) tried.add(item);
+      remove(`${queue}/failure.json`);
+      const { failure, keep } = await handle(items.flatMap((item) => readJson<Job>(item) ?? []));
+      if (failure !== undefined) recordFailure(queue, { message: failure, reported: false });
+      if (!keep) items.forEach(remove);
+    } finally {
+      clearInterval(renewal);
+      lock.release();
+    }
+  }
+}
+
+function itemsOf(queue: string): string[] {
+  return namesIn(queue)
+    .filter((name) => name.endsWith(".job"))
+    .map((name) => `${queue}/${name}`);
+}

@@ -1,0 +1,68 @@
+// A lock is a folder. A claimant puts a file with its process id there, and holds the lock if it then finds itself
+// alone. Anyone may remove a dead claimant's file by its unique name, which can never remove a live claim by mistake.
+import { closeSync, openSync, readdirSync, rmSync, unlinkSync, utimesSync } from "node:fs";
+import { codeOf, Fault } from "./errors.ts";
+import { entryAt, inPrivateFolder, namesIn, OWNER_FILE, uniqueName } from "./files.ts";
+
+export interface Lock {
+  /** Shows that a long holder is still at work. */
+  renew(): void;
+  release(): void;
+}
+
+/** A brief holder that has kept the lock this long is stopped, or its process id has been reused. */
+const BRIEF_STALE_MS = 2000;
+const WAIT_MS = 15_000;
+
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+export function isHeld(folder: string, staleMs: number): boolean {
+  return namesIn(folder).some((name) => isLive(folder, name, staleMs));
+}
+
+export function tryLock(folder: string, staleMs: number): Lock | undefined {
+  const mine = uniqueName();
+  const path = `${folder}/${mine}`;
+  inPrivateFolder(folder, () => closeSync(openSync(path, "wx", OWNER_FILE)));
+  const rivals = readdirSync(folder).filter((name) => name !== mine);
+  const dead = rivals.filter((name) => !isLive(folder, name, staleMs));
+  for (const name of dead) rmSync(`${folder}/${name}`, { force: true });
+  const release = (): void => {
+    if (entryAt(path)) unlinkSync(path);
+  };
+  if (dead.length === rivals.length) return { release, renew: () => utimesSync(path, new Date(), new Date()) };
+  release();
+  return undefined;
+}
+
+/** Runs brief, synchronous work while no other process does. */
+export async function withLock<T>(folder: string, work: () => T): Promise<T> {
+  const giveUp = Date.now() + WAIT_MS;
+  for (let attempt = 1; Date.now() < giveUp; attempt++) {
+    const lock = tryLock(folder, BRIEF_STALE_MS);
+    if (lock) {
+      try {
+        return work();
+      } finally {
+        lock.release();
+      }
+    }
+    await pause(Math.random() * Math.min(2 ** attempt, 50));
+  }
+  throw new Fault(`the lock ${folder} stayed busy`);
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+function isLive(folder: string, name: string, staleMs: number): boolean {
+  const stats = entryAt(`${folder}/${name}`);
+  return stats !== undefined && Date.now() - stats.mtimeMs < staleMs && isAlive(Number(name.split("-")[1]));
+}

@@ -1,0 +1,25 @@
+import ignore from "ignore";
+
+export type Matcher = (relativePath: string, isFolder?: boolean) => boolean;
+
+const compiled = new WeakMap<readonly string[], Matcher>();
+
+/** Gitignore patterns, matched against a path relative to a root. */
+export function matcherFor(patterns: readonly string[]): Matcher {
+  if (patterns.length === 0) return () => false;
+  const matcher = compiled.get(patterns) ?? compile(patterns);
+  compiled.set(patterns, matcher);
+  return matcher;
+}
+
+function compile(patterns: readonly string[]): Matcher {
+  const anchored = patterns.map((pattern) => pattern.replace(/^(!?)\.\//, "$1/"));
+  // `ignore` remembers every path that it has seen, which a process that stays for the session cannot afford.
+  const fresh = (): ignore.Ignore => ignore({ allowRelativePaths: true }).add(anchored);
+  let rules = fresh();
+  let uses = 0;
+  return (path, isFolder) => {
+    if (++uses % 5000 === 0) rules = fresh();
+    return path !== "" && rules.ignores(isFolder ? `${path}/` : path);
+  };
+}

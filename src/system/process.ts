@@ -1,0 +1,119 @@
+import type { ChildProcess, StdioOptions } from "node:child_process";
+import { codeOf } from "./errors.ts";
+import type { Env } from "./machine.ts";
+import { duration } from "./text.ts";
+
+export interface RunOptions {
+  readonly cwd: string;
+  readonly env: Env;
+  readonly timeoutMs: number;
+  /** Text to send, or an open file to read from. */
+  readonly stdin?: string | Uint8Array | number;
+  /** An open file that takes both output streams, in their true order. */
+  readonly outputTo?: number;
+  readonly maxBytes?: number;
+}
+
+export interface RunResult {
+  /** Undefined where the program did not start or did not end by itself; `problem` then says why. */
+  readonly status: number | undefined;
+  readonly problem: string | undefined;
+  readonly bytes: Buffer;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+/** A program's leftover children can hold its pipes open for ever. */
+const DRAIN_MS = 200;
+const running = new Set<ChildProcess>();
+
+/** Never rejects. A timeout ends the program's whole process tree. */
+export async function run(argv: readonly string[], options: RunOptions): Promise<RunResult> {
+  const { stdin, outputTo, timeoutMs, maxBytes = MAX_OUTPUT_BYTES } = options;
+  const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  const result = (status: number | undefined, problem?: string): RunResult => {
+    const bytes = Buffer.concat(output.stdout);
+    const stderr = Buffer.concat(output.stderr).toString();
+    return { status, problem, bytes, stdout: bytes.toString(), stderr };
+  };
+  const notStarted = (error: unknown): string =>
+    codeOf(error) === "ENOENT" ? `${argv[0]} was not found` : `${argv[0]} could not start (${codeOf(error)})`;
+
+  const input = typeof stdin === "number" ? stdin : stdin === undefined ? "ignore" : "pipe";
+  let child: ChildProcess;
+  try {
+    child = await start(argv, options, [input, outputTo ?? "pipe", outputTo ?? "pipe"]);
+  } catch (error) {
+    return result(undefined, notStarted(error));
+  }
+  running.add(child);
+  return new Promise((resolve) => {
+    let problem: string | undefined;
+    let size = 0;
+    const abort = (why: string): void => {
+      problem ??= why;
+      killTree(child);
+    };
+    let timer = setTimeout(() => abort(`timed out after ${duration(timeoutMs)}`), timeoutMs);
+    const finish = (): void => {
+      clearTimeout(timer);
+      running.delete(child);
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+      problem ??= child.signalCode ? `was ended by ${child.signalCode}` : undefined;
+      resolve(result(problem === undefined ? (child.exitCode ?? undefined) : undefined, problem));
+    };
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name]?.on("data", (chunk: Buffer) => {
+        size += chunk.length;
+        if (size > maxBytes) abort("printed too much");
+        else output[name].push(chunk);
+      });
+    }
+    child.on("error", (error) => {
+      problem = notStarted(error);
+      finish();
+    });
+    child.on("exit", () => {
+      clearTimeout(timer);
+      // The immediate lets output that is already in the pipe be read first, however late the timer fires.
+      timer = setTimeout(() => setImmediate(finish), DRAIN_MS);
+    });
+    child.on("close", finish);
+    // A program may exit without reading its input.
+    if (typeof stdin !== "number") child.stdin?.on("error", () => {}).end(stdin);
+  });
+}
+
+export function failureOf(result: RunResult): string | undefined {
+  return result.problem ?? (result.status === 0 ? undefined : `exited with status ${result.status}`);
+}
+
+/** Starts a program in a process group of its own, so that it can be ended whole or can outlive us. */
+export async function start(
+  [program = "", ...args]: readonly string[],
+  { cwd, env, outlive }: { readonly cwd: string; readonly env: Env; readonly outlive?: boolean },
+  stdio: StdioOptions,
+): Promise<ChildProcess> {
+  const isWindows = process.platform === "win32";
+  const { spawn } = isWindows ? await import("cross-spawn") : await import("node:child_process");
+  return spawn(program, args, { cwd, env, stdio, detached: outlive || !isWindows, windowsHide: true });
+}
+
+export function killTree(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  if (process.platform === "win32") {
+    void start(["taskkill", "/pid", String(child.pid), "/t", "/f"], { cwd: "/", env: process.env }, "ignore");
+    return;
+  }
+  try {
+    process.kill(-child.pid, "SIGKILL");
+  } catch {
+    // It has ended by itself.
+  }
+}
+
+export function killEverythingRunning(): void {
+  for (const child of running) killTree(child);
+}

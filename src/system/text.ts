@@ -1,0 +1,95 @@
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `a, b, c and 4 more` */
+export function someOf(items: readonly string[], most = 3): string {
+  const shown = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function oneLine(text: string, length: number): string {
+  return clip(
+    text
+      .slice(0, length * 8)
+      .replace(/\s+/g, " ")
+      .trim(),
+    length,
+  );
+}
+
+const ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const CONTROL = /[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/** Spells out control and text-direction characters, but for those in `keep`, so that a terminal only shows them. */
+export function printable(text: string, keep = ""): string {
+  return text.replace(CONTROL, (character) =>
+    keep.includes(character)
+      ? character
+      : (ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+}
+
+export function withoutColour(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence starts with one
+  return text.replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "");
+}
+
+export function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, "");
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** Matches `*` and `?` without backtracking further than the last star, so no pattern can be slow. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  let [at, position, star, retry] = [0, 0, -1, 0];
+  while (position < text.length) {
+    if (pattern[at] === "*") [star, retry] = [at++, position];
+    else if (pattern[at] === "?" || pattern[at] === text[position]) [at, position] = [at + 1, position + 1];
+    else if (star >= 0) [at, position] = [star + 1, ++retry];
+    else return false;
+  }
+  return /^\**$/.test(pattern.slice(at));
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${Number((ms / 1000).toFixed(1))} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** A table's keys or a set's members, written as one string. */
+export function words(text: string): string[] {
+  return text.trim().split(/\s+/);
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** For XML, HTML and Slack, which share these three entities. */
+export function escapeMarkup(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
