@@ -1,0 +1,65 @@
+// The full result of analysing a call. Users' hooks see the part of it that types.ts describes.
+import type { Command, Effects, FileEffect } from "./types.ts";
+
+export interface Invocation extends Command {
+  /** The program as it was written, then `args`, all still with their marks. */
+  readonly words: readonly string[];
+  readonly stdin: string | undefined;
+  readonly outer: Invocation | undefined;
+  /** A variable that the line has set for it. */
+  readonly variable: (name: string) => string | undefined;
+  /** Where its words end in the text of the call, unless it is inside a nested script. */
+  readonly written: readonly WrittenWord[] | undefined;
+}
+
+export interface WrittenWord {
+  readonly value: string;
+  readonly end: number;
+}
+
+export interface Touch extends FileEffect {
+  readonly command: Invocation | undefined;
+  readonly remote?: boolean;
+  /** Part of the path cannot be worked out. */
+  readonly unknown?: boolean;
+  /** The folder that is being emptied, as by `rm folder/*`. */
+  readonly sweep?: string;
+  /** One of many that a search selects. */
+  readonly bulk?: boolean;
+  /** A write that discards what the file held. */
+  readonly replaces?: boolean;
+  /** A write of text that stands in the command itself. */
+  readonly typed?: boolean;
+  /** A delete that loses nothing, such as a move. */
+  readonly kept?: boolean;
+  /** A write that only creates, or sets times. */
+  readonly empty?: boolean;
+  /** The two ends of a copy or a move. */
+  readonly from?: string;
+  readonly to?: string;
+}
+
+export interface Analysis extends Effects {
+  readonly commands: Invocation[];
+  readonly files: Touch[];
+  /** Why the shell text, or part of it, could not be followed. */
+  readonly problems: string[];
+  /** Commands that run downloaded text as code. */
+  readonly downloadsRun: (Invocation | undefined)[];
+  forkBomb: boolean;
+  /** Something runs that may write files which `files` does not list. */
+  opaque: boolean;
+  /** Nothing but commands: no variables set, no functions, no redirection into a file. */
+  plain: boolean;
+}
+
+export interface Place {
+  readonly cwd: string;
+  readonly root: string;
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export function emptyAnalysis(): Analysis {
+  return { commands: [], files: [], problems: [], downloadsRun: [], forkBomb: false, opaque: false, plain: true };
+}

@@ -1,0 +1,50 @@
+import { Fault } from "../system/errors.ts";
+import { exists, listFolder } from "../system/files.ts";
+import { LIMITS } from "../system/limits.ts";
+import { joinPath } from "../system/paths.ts";
+import { escapeRegExp, matchesWildcard } from "../system/text.ts";
+import { ANY, BRACKET, isGlob, STAR } from "./marks.ts";
+
+/** Whether a name matches a pattern whose wildcards are marked. */
+export function matchesGlob(pattern: string, name: string): boolean {
+  const loose = pattern
+    .replace(/\ufdd4[^\]]*\]/g, ANY)
+    .replaceAll(STAR, "*")
+    .replaceAll(ANY, "?");
+  if (!matchesWildcard(loose, name)) return false;
+  // With few stars a regular expression is safe, and tells the characters in brackets apart.
+  if (!pattern.includes(BRACKET) || pattern.split(STAR).length > 4) return true;
+  try {
+    return new RegExp(`^${globSource(pattern)}$`, "s").test(name);
+  } catch {
+    return true;
+  }
+}
+
+export function globSource(pattern: string): string {
+  return pattern.replace(/\ufdd4([!^]?)([^\]]*)\]|./gs, (piece, negated?: string, members?: string) => {
+    if (members !== undefined)
+      return members.includes("[:") ? "." : `[${negated ? "^" : ""}${members.replaceAll("\\", "\\\\")}]`;
+    return piece === STAR ? ".*" : piece === ANY ? "." : escapeRegExp(piece);
+  });
+}
+
+/** The existing paths that an absolute pattern matches. As in the shell, a wildcard skips names that start with a dot. */
+export function expandGlob(pattern: string): string[] {
+  const [first = "", ...segments] = pattern.split("/");
+  let paths = [`${first}/`];
+  let seen = 0;
+  for (const segment of segments.filter(Boolean)) {
+    paths = paths.flatMap((folder) => {
+      if (!isGlob(segment)) return [joinPath(folder, segment)];
+      const names = listFolder(folder).map((entry) => entry.name);
+      seen += names.length;
+      if (seen > LIMITS.pathsPerWalk * 4)
+        throw new Fault(`a wildcard covers more than ${LIMITS.pathsPerWalk * 4} paths`);
+      return names
+        .filter((name) => (segment.startsWith(".") || !name.startsWith(".")) && matchesGlob(segment, name))
+        .map((name) => joinPath(folder, name));
+    });
+  }
+  return paths.filter(exists);
+}

@@ -1,0 +1,40 @@
+import type { Program } from "../run.ts";
+import { BUILTINS } from "./builtins.ts";
+import { FILE_PROGRAMS } from "./files.ts";
+import { find } from "./find.ts";
+import { git } from "./git.ts";
+import { INTERPRETERS } from "./interpreters.ts";
+import { NETWORK_PROGRAMS } from "./network.ts";
+import { READERS } from "./readers.ts";
+import { REMOTE_PROGRAMS } from "./remote.ts";
+import { REPEATERS } from "./repeaters.ts";
+import { SHELLS } from "./shells.ts";
+import { TEXT_PROGRAMS } from "./text.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+const TABLES = [
+  BUILTINS,
+  FILE_PROGRAMS,
+  READERS,
+  TEXT_PROGRAMS,
+  WRAPPERS,
+  SHELLS,
+  REPEATERS,
+  NETWORK_PROGRAMS,
+  REMOTE_PROGRAMS,
+  INTERPRETERS,
+  { find, git },
+];
+
+/** `python3.12` is `python`, and Homebrew's `grm` and `gsed` are `rm` and `sed`. */
+export function findProgram(name: string): Program | undefined {
+  const names = [
+    name,
+    name.replace(/(?<=^(python|pypy|perl|ruby|php|node))[\d.]+$|^g(?=(rm|cp|mv|sed|find|xargs|tar|timeout)$)/, ""),
+  ];
+  for (const each of names) {
+    const table = TABLES.find((candidate) => Object.hasOwn(candidate, each));
+    if (table) return Reflect.get(table, each);
+  }
+  return undefined;
+}

@@ -1,0 +1,42 @@
+// Programs that take code in another language on their command line or their input.
+import { DOWNLOADED, globsAsText } from "../marks.ts";
+import { fromTable, type Programs, type Run, runUnknown } from "../run.ts";
+import { followCode, type Language } from "./inline-code.ts";
+import { editOrPrint } from "./text.ts";
+
+interface Interpreter {
+  readonly language: Language;
+  /** `code` is the program, `module` names one, and `filter` loops over the operands as sed does. */
+  readonly options: string;
+}
+
+const TABLE: Readonly<Record<string, Interpreter>> = {
+  "python pypy py": { language: "python", options: "code|c= module|m= W= X=" },
+  "node nodejs tsx ts-node": {
+    language: "javascript",
+    options: "code|eval|e= print|p require|r= import= input-type= env-file= loader=",
+  },
+  ruby: { language: "ruby", options: "code|e= r= I= filter|n|p in-place|i?" },
+  perl: { language: "ruby", options: "code|e|E= I= M? F? filter|n|p in-place|i?" },
+  php: { language: "ruby", options: "code|r= d= f" },
+};
+
+function interpret(run: Run, { language, options: spec }: Interpreter): string {
+  const options = run.options(spec, { stopAtOperand: true });
+  const [file = "-"] = options.operands;
+  if (options.has("module")) return runUnknown(run);
+  const isInline = options.has("code", "print");
+  const isOnDisk = !isInline && file !== "-" && !run.trace.written.has(run.trace.key(file, run.site));
+  if (isOnDisk) return runUnknown(run);
+
+  const code = globsAsText(options.has("code") ? options.values("code").join("\n") : isInline ? file : run.read(file));
+  if (code.trimStart().startsWith(DOWNLOADED)) run.trace.analysis.downloadsRun.push(run.command);
+  const printed = followCode(run, language, code);
+  if (options.has("filter")) return printed + editOrPrint(run, options.operands, options.has("in-place"));
+  return printed + runUnknown(run);
+}
+
+export const INTERPRETERS: Programs = {
+  ...fromTable(TABLE, interpret),
+  deno: (run) => (run.args[0] === "eval" ? followCode(run, "javascript", run.args.at(-1) ?? "") : "") + runUnknown(run),
+};

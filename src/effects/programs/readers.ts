@@ -1,0 +1,95 @@
+// Programs that print the files that they are given.
+import { derivedFrom, isKnown, STAR, UNKNOWN } from "../marks.ts";
+import type { Options } from "../options.ts";
+import { alike, fromTable, type Programs, type Run } from "../run.ts";
+
+/** Each program's options that take a value. An `output` is written, and a `from` is a file that gets read too. */
+const FILTERS: Readonly<Record<string, string>> = {
+  "less more most bat batcat view tac rev nl pr paste join comm expand unexpand zcat bzcat xzcat zless look pv": "",
+  "od hexdump hd": "A= j= N= t= n= s= e=",
+  xxd: "g= c= l= s= o=",
+  strings: "bytes|n= radix|t= encoding|e=",
+  "fold fmt column": "width|w= s? c=",
+  "diff sdiff diff3 colordiff delta": "U= C= exclude|x= I= label= from|from-file|to-file=",
+  iconv: "f= t= output|o=",
+  "base32 basenc uuencode": "wrap|w=",
+  "vi vim nvim nano emacs code open xdg-open pbcopy xclip xsel clip": "c=",
+};
+
+/** These keep whole lines, so paths that went in are still paths. */
+const LINE_FILTERS: Readonly<Record<string, string>> = {
+  "head tail": "lines|n= bytes|c=",
+  "sort shuf": "key|k= field-separator|t= output|o= from|files0-from= S= T= n?",
+  uniq: "f= s= w=",
+};
+
+const SEARCH_OPTIONS = `regexp|e= file|f= after-context|A= before-context|B= context|C= max-count|m= include= exclude=
+  exclude-dir= quiet|silent|q count|c files-with-matches|l files-without-match only-matching|o label= color? colour?`;
+const SEARCHERS: Readonly<Record<string, string>> = {
+  "grep egrep fgrep zgrep ggrep": `${SEARCH_OPTIONS} files-without-match|L d= D=`,
+  "rg ag ack": `${SEARCH_OPTIONS} include|glob|iglob|g= type|t= type-not|T= max-depth|d= replace|r= threads|j= max-columns|M= sort= encoding|E= files`,
+};
+
+function filter(run: Run, spec: string, transform: (input: string) => string): string {
+  const options = run.options(spec);
+  const output = transform(run.input([...options.operands, ...options.values("from")]));
+  const target = options.value("output");
+  if (target !== undefined) run.write(target, output);
+  return target === undefined ? output : "";
+}
+
+export function search(run: Run, options: Options, operands: readonly string[] = options.operands): string {
+  const patterns = options.has("regexp", "file") ? options.values("regexp") : operands.slice(0, 1);
+  const paths = options.has("regexp", "file") ? operands : operands.slice(1);
+  const showsOnlyNames =
+    options.has("only-matching") && patterns.every((pattern) => /^\^\[(\^=|[\w-]+)\][^.]*$/.test(pattern));
+  if (showsOnlyNames || options.has("quiet", "count", "files-with-matches", "files-without-match", "files"))
+    return UNKNOWN;
+  // Like a search of a folder, a search of `*` is not aimed at a secret. What it shows of one is masked afterwards.
+  const named = paths.filter((path) => !new RegExp(`(^|/)${STAR}+$`).test(path));
+  const included = options
+    .values("include")
+    .flatMap((glob) => (glob.startsWith("!") ? [] : glob.replace(/[*\ufdd2]/g, "")));
+  const content = [...named, ...included, ...options.values("file")].map((path) => run.read(path)).join("");
+  return run.filtered(content + (paths.length === 0 ? (run.stdin ?? "") : ""));
+}
+
+export const READERS: Programs = {
+  cat: (run) => run.input(run.options().operands),
+  ...fromTable(FILTERS, (run, spec) => filter(run, spec, (input) => derivedFrom(input))),
+  ...fromTable(LINE_FILTERS, (run, spec) => filter(run, spec, (input) => input)),
+  ...fromTable(SEARCHERS, (run, spec) => search(run, run.options(spec))),
+  ...alike("tr envsubst", (run) => run.filtered(run.stdin ?? "")),
+  cut: (run) => {
+    const options = run.options("delimiter|d= fields|f= characters|c= bytes|b=");
+    const keepsOnlyNames = options.value("delimiter") === "=" && options.value("fields") === "1";
+    return keepsOnlyNames ? UNKNOWN : derivedFrom(run.input(options.operands));
+  },
+  base64: (run) =>
+    filter(run, "decode|d|D wrap|w= from|i= output|o=", (input) =>
+      isKnown(input) && run.options("decode|d|D").has("decode")
+        ? Buffer.from(input, "base64").toString()
+        : derivedFrom(input),
+    ),
+  date: (run) =>
+    derivedFrom(
+      ...run
+        .options("file|f= date|d=")
+        .values("file")
+        .map((file) => run.read(file)),
+    ),
+  ...alike("gzip gunzip bzip2 xz zstd", (run) => {
+    const options = run.options("stdout|c list|l test|t");
+    if (options.has("stdout") || options.operands.length === 0) return derivedFrom(run.input(options.operands));
+    if (!options.has("list", "test")) run.opaque();
+    return "";
+  }),
+  openssl: (run) => {
+    const options = run.options("in= out= passin= passout=", { singleDash: true });
+    const printsInput = /^(enc|base64|aes|rsa|ec|pkey|pkcs8|pkcs12)/.test(options.operands[0] ?? "");
+    run.opaque();
+    const isPrivate =
+      printsInput && !options.has("out", "pubout", "pubin", "nokeys") && (!options.has("noout") || options.has("text"));
+    return isPrivate ? derivedFrom(run.input(options.values("in"))) : UNKNOWN;
+  },
+};

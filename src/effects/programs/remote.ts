@@ -1,0 +1,71 @@
+// Programs that run a command on another host or in a container.
+import { resolvePath } from "../../system/paths.ts";
+import { display, UNKNOWN } from "../marks.ts";
+import { parseOptions } from "../options.ts";
+import { alike, type Programs, type Run } from "../run.ts";
+
+const CONTAINER_FOLDER = "/container/workdir";
+const SSH = "b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= Q= R= S= W= w= B=";
+export const DOCKER_OPTIONS =
+  "host|H= context|c= config= log-level|l= file|f= project-name|p= profile= env-file= project-directory=";
+const CONTAINER_OPTIONS = `env|e= env-file= user|u= workdir|w= volume|v= mount= name= publish|p= network|net= entrypoint= platform= label|l= hostname|h=
+  memory|m= cpus= restart= add-host= cap-add= cap-drop= device= gpus= index= pull= security-opt= shm-size= tmpfs= ulimit= log-driver= detach-keys=`;
+
+function ssh(run: Run): string {
+  const [host = "", ...rest] = run.options(SSH, { stopAtOperand: true }).operands;
+  const { operands } = parseOptions(rest, SSH, { stopAtOperand: true });
+  const scope = run.scope.elsewhere(display(host), run.command);
+  run.show(run.stdin);
+  return operands.length > 0
+    ? run.script(operands.join(" "), { scope })
+    : run.script(run.stdin ?? "", { scope, stdin: undefined });
+}
+
+function docker(run: Run): string {
+  let operands = run.options(DOCKER_OPTIONS, { stopAtOperand: true }).operands;
+  if (operands[0] === "compose" || operands[0] === "container") {
+    operands = parseOptions(operands.slice(1), DOCKER_OPTIONS, { stopAtOperand: true }).operands;
+  }
+  const [verb, ...rest] = operands;
+  if (verb === "cp") run.opaque();
+  if (verb !== "exec" && verb !== "run") return UNKNOWN;
+  // Through a mounted folder, a container can write to the project.
+  run.opaque();
+  const options = parseOptions(rest, CONTAINER_OPTIONS, { stopAtOperand: true });
+  const [container = "", ...command] = options.operands;
+  const scope = run.scope.elsewhere(
+    display(container),
+    run.command,
+    resolvePath(CONTAINER_FOLDER, options.value("workdir") ?? "."),
+  );
+  const { files } = run.trace.analysis;
+  const before = files.length;
+  const output = run.exec([...options.values("entrypoint"), ...command], { scope });
+  // A new container's own files are nobody's loss.
+  if (verb === "run" && !options.has("volume", "mount")) files.length = before;
+  return output;
+}
+
+function kubectl(run: Run): string {
+  const { operands, afterDashes } = run.options("namespace|n= container|c= context= kubeconfig=");
+  if (operands[0] !== "exec" || !afterDashes) return UNKNOWN;
+  return run.exec(afterDashes, {
+    scope: run.scope.elsewhere(display(operands[1] ?? ""), run.command, CONTAINER_FOLDER),
+  });
+}
+
+function wsl(run: Run): string {
+  const options = run.options("distribution|d= user|u= cd= exec|e", { stopAtOperand: true });
+  if (options.operands.length === 0) return UNKNOWN;
+  // WSL starts in the same folder, on the same files.
+  return options.operands.length === 1 && !options.has("exec")
+    ? run.script(options.operands[0] ?? "")
+    : run.exec(options.operands);
+}
+
+export const REMOTE_PROGRAMS: Programs = {
+  ssh,
+  wsl,
+  ...alike("docker podman nerdctl docker-compose podman-compose", docker),
+  ...alike("kubectl oc", kubectl),
+};

@@ -1,0 +1,85 @@
+// Programs that take shell text.
+import { isKnown, UNKNOWN } from "../marks.ts";
+import { parseOptions } from "../options.ts";
+import { alike, fromTable, type Programs, type Run, runUnknown } from "../run.ts";
+import type { Scope } from "../scope.ts";
+
+/** A script on disk is not looked into, unless this same line wrote or downloaded it. */
+function runFile(run: Run, file: string, args: readonly string[], scope?: Scope): string {
+  const isWritten = file === "-" || file === "/dev/stdin" || run.trace.written.has(run.trace.key(file, run.site));
+  if (isWritten)
+    return run.script(run.read(file), { args: [file, ...args], stdin: undefined, ...(scope && { scope }) });
+  return runUnknown(run);
+}
+
+function shell(run: Run): string {
+  const args = run.args.map((arg) => arg.replace(/^\+(?=[a-zA-Z]+$)/, "-"));
+  const options = parseOptions(args, "c|command s n|noexec o= O= rcfile|init-file= help version", {
+    stopAtOperand: true,
+  });
+  if (options.has("n", "help", "version")) return "";
+  const [first = "-", ...rest] = options.operands;
+  if (options.has("c")) return run.script(first, { args: rest });
+  return options.has("s") ? runFile(run, "-", options.operands) : runFile(run, first, rest);
+}
+
+function powerShell(run: Run): string {
+  const at = run.args.findIndex((arg) => /^-(c|co|com\w*|e|ec|enc\w*|f|file)$/i.test(arg));
+  const option = run.args[at]?.toLowerCase() ?? "";
+  const text = at === -1 ? (run.args.find((arg) => !arg.startsWith("-")) ?? "-") : run.args.slice(at + 1).join(" ");
+  if (option.startsWith("-f")) return runUnknown(run);
+  const code = option.startsWith("-e") && isKnown(text) ? Buffer.from(text, "base64").toString("utf16le") : text;
+  return run.script(code === "-" ? (run.stdin ?? "") : code, { dialect: "powershell", stdin: undefined });
+}
+
+/** Programs whose named option holds a command line for the user's shell. */
+const WITH_COMMAND: Readonly<Record<string, string>> = {
+  "su runuser sg newgrp": "command|session-command|c= shell|s= user|u= group|g=",
+  script: "command|c=",
+};
+
+export const SHELLS: Programs = {
+  ...alike("sh bash zsh dash ash ksh mksh fish csh tcsh yash rbash", shell),
+  ...alike("pwsh powershell", powerShell),
+  cmd: (run) => {
+    const text = run.args.slice(run.args.findIndex((arg) => /^\/\/?[ck]$/i.test(arg)) + 1).join(" ");
+    // Its quotes, pipes and builtins are near enough to PowerShell's.
+    const translated = text.replace(/%(\w+)%/g, "$${env:$1}").replace(/(?<![&>])&(?!&)/g, ";");
+    return run.script(translated, { dialect: "powershell" });
+  },
+  eval: (run) => run.script(run.args.filter((arg, index) => index > 0 || arg !== "--").join(" "), { scope: run.scope }),
+  ...alike("source .", (run) => {
+    const [file = "", ...args] = run.args;
+    return /(^|\/)\.env|activate$/.test(file) && !run.trace.written.has(run.trace.key(file, run.site))
+      ? ""
+      : runFile(run, file, args, run.scope);
+  }),
+  trap: (run) => {
+    const { operands } = run.options();
+    return operands.length > 1 && operands[0] !== "-" ? run.script(operands[0] ?? "", { scope: run.scope.fork() }) : "";
+  },
+  ...fromTable(WITH_COMMAND, (run, spec) => {
+    const options = run.options(spec);
+    const command = options.value("command");
+    if (command !== undefined) return run.script(command);
+    return options.has("user") ? run.exec(options.operands) : runFile(run, "-", []);
+  }),
+  ...alike("at batch", (run) => runFile(run, "-", [])),
+  tmux: (run) => {
+    const [subcommand = "", ...rest] = run.options("L= S= f=", { stopAtOperand: true }).operands;
+    const { operands } = parseOptions(rest, "t= s= n= c= x= y= e= F=", { stopAtOperand: true });
+    if (/^(new|split|respawn|run)/.test(subcommand)) return run.script(operands.join(" "));
+    // Keys go to whatever runs in the pane, which need not be a shell, so text that is not shell is no problem.
+    if (subcommand.startsWith("send") && /^(Enter|C-m)$/.test(operands.at(-1) ?? "")) {
+      const { problems } = run.trace.analysis;
+      const before = problems.length;
+      run.script(operands.slice(0, -1).join(" "));
+      problems.length = before;
+    }
+    return UNKNOWN;
+  },
+  screen: (run) => {
+    const options = run.options("S= c= t= X= p= Logfile=", { stopAtOperand: true });
+    return options.has("X", "r", "l") ? UNKNOWN : run.exec(options.operands);
+  },
+};

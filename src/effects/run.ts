@@ -1,0 +1,167 @@
+// One running program, and all that a table of programs may do with it.
+import { Fault } from "../system/errors.ts";
+import { LIMITS } from "../system/limits.ts";
+import type { Invocation, Touch, WrittenWord } from "./analysis.ts";
+import { DOWNLOADED, derivedFrom, display, globsAsText, isKnown, UNKNOWN } from "./marks.ts";
+import { type Options, parseOptions, type Syntax } from "./options.ts";
+import { programName } from "./program-name.ts";
+import type { Scope } from "./scope.ts";
+import type { Site, TouchDetails, Trace } from "./trace.ts";
+
+/** Records what the program does, and gives what it prints. */
+export type Program = (run: Run) => string | undefined;
+export type Programs = Readonly<Record<string, Program>>;
+export type Dialect = "posix" | "powershell";
+
+/** What the programs need from the layers that call them. */
+export interface Runner {
+  readonly trace: Trace;
+  readonly find: (name: string) => Program | undefined;
+  readonly interpret: (dialect: Dialect, text: string, scope: Scope, stdin: string | undefined) => string;
+}
+
+export interface Start {
+  readonly scope: Scope;
+  readonly stdin: string | undefined;
+  readonly written?: readonly WrittenWord[] | undefined;
+}
+
+export function invoke(runner: Runner, words: readonly string[], { scope, stdin, written }: Start): string {
+  const { analysis } = runner.trace;
+  const [name = "", ...args] = words;
+  if (name.includes(DOWNLOADED)) analysis.downloadsRun.push(scope.command);
+  const command: Invocation = {
+    program: programName(name),
+    args: args.map(display),
+    words,
+    stdin,
+    written,
+    cwd: isKnown(scope.cwd) ? scope.cwd : undefined,
+    remote: scope.remote,
+    outer: scope.command,
+    variable: (variable) => scope.value(variable),
+  };
+  if (analysis.commands.push(command) > LIMITS.commandsPerLine) {
+    throw new Fault(`the line runs more than ${LIMITS.commandsPerLine} commands`);
+  }
+  const run = new Run(runner, command, scope);
+  const isOwnScript = name.includes("/") && runner.trace.written.has(runner.trace.key(name, scope));
+  const program = isOwnScript ? runWrittenFile : (runner.find(command.program) ?? runUnknown);
+  return runner.trace.nested(() => program(run) ?? "");
+}
+
+export function runUnknown(run: Run): string {
+  run.opaque();
+  run.show(run.stdin);
+  return run.stdin?.includes(DOWNLOADED) ? DOWNLOADED : UNKNOWN;
+}
+
+function runWrittenFile(run: Run): string {
+  const content = run.read(run.command.words[0] ?? "");
+  const isShell = !content.startsWith("#!") || /^#!.*\b(ba|z|da)?sh\b/.test(content);
+  return isShell ? run.script(content, { args: run.command.words }) : runUnknown(run);
+}
+
+export class Run {
+  readonly runner: Runner;
+  readonly trace: Trace;
+  readonly command: Invocation;
+  /** The shell that started it. Only builtins change it. */
+  readonly scope: Scope;
+  readonly args: readonly string[];
+  readonly stdin: string | undefined;
+  readonly site: Site;
+
+  constructor(runner: Runner, command: Invocation, scope: Scope) {
+    this.runner = runner;
+    this.trace = runner.trace;
+    this.command = command;
+    this.scope = scope;
+    this.args = command.words.slice(1);
+    this.stdin = command.stdin;
+    this.site = { cwd: scope.cwd, remote: scope.remote, command };
+  }
+
+  options(spec?: string, syntax?: Syntax): Options {
+    return parseOptions(this.args, spec, syntax);
+  }
+
+  resolve(word: string): string {
+    return this.trace.resolve(word, this.site);
+  }
+
+  read(word: string, details?: TouchDetails): string {
+    return word === "-" || word === "/dev/stdin" ? (this.stdin ?? "") : this.trace.read(word, this.site, details);
+  }
+
+  /** The content of the named files, or of stdin if there are none. */
+  input(files: readonly string[]): string {
+    return files.length === 0 ? (this.stdin ?? "") : files.map((file) => this.read(file)).join("");
+  }
+
+  show(text: string | undefined): void {
+    this.trace.show(text);
+  }
+
+  write(word: string, content: string = UNKNOWN, details: TouchDetails = { replaces: true }): void {
+    this.trace.write(word, content, this.site, details);
+  }
+
+  touch(kind: Touch["kind"], word: string, details?: TouchDetails): Touch[] {
+    return this.trace.touch(kind, word, this.site, details);
+  }
+
+  opaque(): void {
+    if (!this.scope.remote) this.trace.analysis.opaque = true;
+  }
+
+  /** The scope of a program that this one starts, perhaps in another folder. */
+  inner(cwd?: string): Scope {
+    const scope = this.scope.child(this.command);
+    if (cwd !== undefined) scope.cwd = this.resolve(cwd);
+    return scope;
+  }
+
+  exec(words: readonly string[], start: Partial<Start> = {}): string {
+    if (words.length === 0) return "";
+    const { stdin, written } = this.command;
+    return invoke(this.runner, words, { stdin, written, ...start, scope: start.scope ?? this.inner() });
+  }
+
+  script(
+    text: string,
+    start: Partial<Start> & { readonly args?: readonly string[]; readonly dialect?: Dialect } = {},
+  ): string {
+    const { scope = this.inner(), dialect = "posix", args } = start;
+    if (args) scope.positional = args;
+    const stdin = "stdin" in start ? start.stdin : this.stdin;
+    return this.runner.interpret(dialect, globsAsText(text), scope, stdin);
+  }
+
+  /** What a filter prints that we do not model further. */
+  filtered(input: string): string {
+    const search = this.trace.searchIn(input);
+    return search ? `${search.root}/${UNKNOWN}\n` : derivedFrom(input);
+  }
+}
+
+/** Gives several names the same program. */
+export function alike(names: string, program: Program): Programs {
+  return Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, program]),
+  );
+}
+
+/** One program for each entry of a table. A key may hold several names. */
+export function fromTable<T>(
+  table: Readonly<Record<string, T>>,
+  program: (run: Run, entry: T) => string | undefined,
+): Programs {
+  return Object.assign(
+    {},
+    ...Object.entries(table).map(([names, entry]) => alike(names, (run) => program(run, entry))),
+  );
+}

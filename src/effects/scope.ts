@@ -1,0 +1,99 @@
+// One shell's state: its folder, variables and arguments.
+import { isAbsolute } from "../system/paths.ts";
+import type { Invocation, Place } from "./analysis.ts";
+import { derivedFrom, UNKNOWN } from "./marks.ts";
+import { NOWHERE, type Site } from "./trace.ts";
+
+interface Variable {
+  /** One value, or an array's. */
+  readonly values: readonly string[];
+  readonly exported: boolean;
+}
+
+const REMOTE_HOME = "/home/user";
+
+export class Scope implements Site {
+  cwd: string;
+  remote: string | undefined;
+  /** The command on whose behalf this shell runs. */
+  command: Invocation | undefined;
+  positional: readonly string[] = [];
+  /** Where the shell still is if its last `cd` failed. */
+  strandedIn: string | undefined;
+  exitsOnError = false;
+  private readonly variables = new Map<string, Variable>();
+  private parent: Scope | undefined;
+  private seesOnlyExported = false;
+
+  private constructor(cwd: string) {
+    this.cwd = cwd;
+  }
+
+  static of({ cwd, home, root, env }: Place): Scope {
+    const scope = new Scope(cwd);
+    // Only paths and the user's name are taken from the environment: other values may be secrets, and no rule needs them.
+    const inherited = Object.entries(env).filter(([name, value = ""]) => name === "USER" || isAbsolute(value));
+    const known = {
+      TMPDIR: "/tmp",
+      TEMP: "/tmp",
+      TMP: "/tmp",
+      ...Object.fromEntries(inherited),
+      HOME: home,
+      CLAUDE_PROJECT_DIR: root,
+      OLDPWD: UNKNOWN,
+    };
+    for (const [name, value] of Object.entries(known)) scope.set(name, [value ?? ""], true);
+    return scope;
+  }
+
+  /** A subshell or a branch: it sees all that this one does, and its changes stay its own. */
+  fork(): Scope {
+    const { remote, command, positional, exitsOnError } = this;
+    return Object.assign(new Scope(this.cwd), { parent: this, remote, command, positional, exitsOnError });
+  }
+
+  /** A program that this shell starts. */
+  child(command: Invocation | undefined): Scope {
+    return Object.assign(this.fork(), { command, seesOnlyExported: true, positional: [], exitsOnError: false });
+  }
+
+  /** A shell on another host or in a container, of which we know nothing. */
+  elsewhere(remote: string, command: Invocation, cwd: string = REMOTE_HOME): Scope {
+    const scope = Object.assign(new Scope(cwd), { remote, command });
+    scope.set("HOME", [REMOTE_HOME], true);
+    return scope;
+  }
+
+  values(name: string): readonly string[] | undefined {
+    if (name === "@" || name === "*") return this.positional.slice(1);
+    if (/^\d+$/.test(name)) return [this.positional[Number(name)] ?? UNKNOWN];
+    return name === "PWD" ? [this.cwd === NOWHERE ? UNKNOWN : this.cwd] : this.find(name)?.values;
+  }
+
+  value(name: string): string | undefined {
+    return this.values(name)?.[0];
+  }
+
+  set(name: string, values: readonly string[], exported: boolean = this.find(name)?.exported ?? false): void {
+    this.variables.set(name, { values, exported });
+  }
+
+  /** Takes over from branches, of which one has run. What they disagree on becomes unknown. */
+  join(branches: readonly Scope[]): void {
+    const agreed = <T>(pick: (branch: Scope) => T): boolean => new Set(branches.map(pick)).size === 1;
+    for (const name of new Set(branches.flatMap((branch) => [...branch.variables.keys()]))) {
+      const values = branches.map((branch) => branch.values(name));
+      const isAgreed = agreed((branch) => branch.values(name)?.join("\0"));
+      const exported = branches.some((branch) => branch.find(name)?.exported);
+      this.set(name, (isAgreed && values[0]) || [derivedFrom(...values.flat())], exported);
+    }
+    this.cwd = agreed((branch) => branch.cwd) ? (branches[0]?.cwd ?? this.cwd) : NOWHERE;
+  }
+
+  private find(name: string): Variable | undefined {
+    const own = this.variables.get(name);
+    if (own) return own;
+    const inherited = this.parent?.find(name);
+    return this.seesOnlyExported && !inherited?.exported ? undefined : inherited;
+  }
+}
