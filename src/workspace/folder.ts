@@ -1,0 +1,81 @@
+// A folder of the project, read for signs of which tools it uses.
+import { namesIn, readText } from "../system/files.ts";
+import { LIMITS } from "../system/limits.ts";
+import { upwards } from "../system/paths.ts";
+import { withoutBom } from "../system/text.ts";
+
+const MANIFESTS = [
+  "package.json",
+  "pyproject.toml",
+  "setup.py",
+  "Cargo.toml",
+  "go.mod",
+  "deno.json",
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "Gemfile",
+  "composer.json",
+  "mix.exs",
+  "pubspec.yaml",
+];
+
+export class Folder {
+  readonly path: string;
+  readonly names: readonly string[];
+
+  constructor(path: string) {
+    this.path = path;
+    this.names = namesIn(path);
+  }
+
+  has(...names: string[]): boolean {
+    return names.some((name) => this.names.includes(name));
+  }
+
+  text(name: string): string {
+    return this.has(name) ? withoutBom(readText(`${this.path}/${name}`, LIMITS.configBytes) ?? "") : "";
+  }
+
+  get isPackage(): boolean {
+    return this.has(...MANIFESTS);
+  }
+
+  /** package.json, or nothing while that is half edited. */
+  get manifest(): Readonly<Record<string, unknown>> {
+    try {
+      return { ...JSON.parse(this.text("package.json") || "{}") };
+    } catch {
+      return {};
+    }
+  }
+
+  dependsOn(name: string): boolean {
+    const { dependencies, devDependencies } = this.manifest;
+    return [dependencies, devDependencies].some((list) => Object.hasOwn(Object(list), name));
+  }
+
+  /** Whether a Python package is among its requirements. */
+  requires(name: string): boolean {
+    const lists = this.names.filter((file) =>
+      /^(pyproject\.toml|Pipfile|setup\.cfg|.*requirements.*\.(txt|in))$/.test(file),
+    );
+    return lists.some((file) =>
+      new RegExp(`(^\\s*|["'])${name}(\\[|\\s*[=<>~!]|["']|\\s*$)`, "m").test(this.text(file)),
+    );
+  }
+}
+
+/** Reads each folder once, however many files are looked up. */
+export class Folders {
+  private readonly known = new Map<string, Folder>();
+
+  /** From `start` up to `root`. */
+  above(start: string, root: string): Folder[] {
+    return Array.from(upwards(start, root), (path) => {
+      const folder = this.known.get(path) ?? new Folder(path);
+      this.known.set(path, folder);
+      return folder;
+    });
+  }
+}

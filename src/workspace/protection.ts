@@ -1,0 +1,102 @@
+// Which paths are protected, and why.
+import type { Config } from "../config/merge.ts";
+import { isFolder } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { below, expandHome, isWithin, nameOf, realPath, resolvePath } from "../system/paths.ts";
+import { matcherFor } from "../system/patterns.ts";
+import { unique } from "../system/text.ts";
+import { locate, type Project } from "./project.ts";
+import { isDefaultSecret, isEnvFile } from "./secret-files.ts";
+
+export interface Surroundings {
+  readonly machine: Machine;
+  readonly project: Project;
+  readonly config: Config;
+}
+
+/** A path under both of its names: a pattern may be written for either. */
+export interface Spellings {
+  readonly path: string;
+  readonly realPath: string;
+}
+
+const OWN_IN_CLAUDE_FOLDER =
+  /^(settings(\.local)?\.json|hookwright(\.local)?\.json|(hookwright|skills\/hookwright(-user)?)(\/.*)?)$/;
+const MANAGED_SETTINGS = /\/(claude-code|ClaudeCode)\/managed-settings/;
+const splitPatterns = new WeakMap<readonly string[], { inProject: string[]; inHome: string[] }>();
+
+export function asSpelt(path: string): Spellings {
+  return { path, realPath: path };
+}
+
+export function matchesPatterns(
+  patterns: readonly string[],
+  file: Spellings,
+  { machine, project }: Surroundings,
+  anywhere = false,
+): boolean {
+  if (patterns.length === 0) return false;
+  const split = splitPatterns.get(patterns) ?? {
+    inProject: patterns.filter((pattern) => !pattern.startsWith("~/")),
+    inHome: patterns.filter((pattern) => pattern.startsWith("~/")).map((pattern) => pattern.slice(1)),
+  };
+  splitPatterns.set(patterns, split);
+  return unique([file.path, file.realPath]).some((path) => {
+    const relative = locate(project, path)?.relative ?? (anywhere ? nameOf(path) : "");
+    const asFolder = isFolder(path);
+    return (
+      matcherFor(split.inProject)(relative, asFolder) ||
+      matcherFor(split.inHome)(below(machine.home, path) ?? "", asFolder)
+    );
+  });
+}
+
+export function isExcepted(file: Spellings, around: Surroundings): boolean {
+  // Only the real path counts, so that a link with an excepted name opens no secret.
+  return matchesPatterns(around.config.protect.except, asSpelt(file.realPath), around);
+}
+
+export function isSecret(file: Spellings, around: Surroundings): boolean {
+  // A folder named `.env` is a Python environment.
+  const byDefault = (path: string): boolean =>
+    isDefaultSecret(path, around.machine.home) && !(isEnvFile(nameOf(path)) && isFolder(path));
+  const isListed =
+    unique([file.path, file.realPath]).some(byDefault) ||
+    matchesPatterns(around.config.protect.secret, file, around, true);
+  return isListed && !isExcepted(file, around);
+}
+
+export function isReadOnly(file: Spellings, around: Surroundings): boolean {
+  return matchesPatterns(around.config.protect.readOnly, file, around) && !isExcepted(file, around);
+}
+
+export function auditFolder({ machine, project, config }: Surroundings): string {
+  const dir = config.audit ? config.audit.dir : undefined;
+  return dir ? resolvePath(project.root, expandHome(dir, machine.home)) : `${project.state}/audit`;
+}
+
+/** hookwright's config, runtime and state, and Claude Code's settings. With `asFolder`, also a folder that holds any. */
+export function isOwnFile(file: Spellings, around: Surroundings, asFolder = false): boolean {
+  const { machine, project, config } = around;
+  const modules = config.hooks.flatMap((hook) =>
+    typeof hook === "string" ? resolvePath(project.root, expandHome(hook, machine.home)) : [],
+  );
+  const settings = [`${project.root}/.claude/settings.json`, `${machine.claudeFolder}/settings.json`].map((path) =>
+    realPath(path),
+  );
+  const places = [machine.stateFolder, auditFolder(around), `${machine.home}/.claude.json`, ...settings, ...modules];
+  return unique([file.path, file.realPath]).some((path) => {
+    const inner = below(machine.claudeFolder, path) ?? path.match(/^.*\/\.claude(?:\/|$)(.*)/s)?.[1];
+    const isOurs =
+      locate(project, path) !== undefined ||
+      isWithin(machine.claudeFolder, path) ||
+      isWithin(`${machine.home}/.claude`, path);
+    if (inner !== undefined && isOurs && (OWN_IN_CLAUDE_FOLDER.test(inner) || (asFolder && /^(skills)?$/.test(inner))))
+      return true;
+    return (
+      MANAGED_SETTINGS.test(path) ||
+      places.some((place) => isWithin(place, path)) ||
+      (asFolder && isWithin(path, machine.stateFolder))
+    );
+  });
+}

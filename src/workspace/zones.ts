@@ -1,0 +1,68 @@
+// Whose ground a path is on, which decides what deleting it means.
+import { below, isRoot, isWithin, resolvePath } from "../system/paths.ts";
+import { isBuildOutput } from "./build-output.ts";
+import { locate } from "./project.ts";
+import type { Surroundings } from "./protection.ts";
+
+export type Zone = "project" | "scratch" | "outside";
+
+const SYSTEM_FOLDER = new RegExp(
+  `^(${[
+    "/(bin|boot|dev|etc|home|lib\\w*|media|mnt|nix|opt|private|proc|root|run|sbin|snap|srv|sys|usr|var)",
+    "/(Applications|Library|System|Users|Volumes)",
+    "/(usr|usr/local|System|home|Users)/[^/]+|/var/(lib|log|db)|/private/(etc|var)|/mnt/[a-z]",
+    "[A-Z]:/(Windows(/System32)?|Users(/[^/]+)?|Program Files( \\(x86\\))?|ProgramData)",
+  ].join("|")})$`,
+  "i",
+);
+const SYSTEM_FILE = /^(\/(private\/)?(etc|boot|bin|sbin|lib\w*|usr\/(s?bin|lib\w*)|System|proc|sys)|[A-Z]:\/Windows)\//;
+const TEMP_FOLDERS = [
+  "/tmp",
+  "/var/tmp",
+  "/private/tmp",
+  "/private/var/tmp",
+  "/var/folders",
+  "/private/var/folders",
+  "/dev/shm",
+];
+const CACHES_IN_HOME = [
+  ".cache",
+  ".npm",
+  ".yarn/cache",
+  ".gradle/caches",
+  ".m2/repository",
+  ".cargo/registry",
+  "go/pkg/mod",
+  "Library/Caches",
+  "Library/Developer/Xcode/DerivedData",
+];
+
+/** The name of what removing this folder would wipe, if that is beyond repair. */
+export function vitalName(path: string, { machine, project }: Surroundings, isRemote = false): string | undefined {
+  if (isRoot(path)) return "the whole file system";
+  if (!isRemote && isWithin(path, machine.home)) return "the home folder";
+  if (!isRemote && isWithin(path, project.root)) return "the project";
+  return SYSTEM_FOLDER.test(path) && (isRemote || !isWithin(project.root, path))
+    ? `the system folder ${path}`
+    : undefined;
+}
+
+export function isSystemFile(path: string): boolean {
+  return SYSTEM_FILE.test(path);
+}
+
+export function zoneOf(path: string, { machine, project }: Surroundings, isRemote = false): Zone {
+  if (!isRemote && locate(project, path)) return "project";
+  const { home, env } = machine;
+  const named = (...names: string[]): string[] =>
+    isRemote ? [] : names.flatMap((name) => (env[name] ? resolvePath(home, env[name]) : []));
+  const caches = [...CACHES_IN_HOME.map((cache) => `${home}/${cache}`), ...named("XDG_CACHE_HOME")];
+  // A home folder is not scratch for lying in the temp folder, as it does in containers and tests.
+  const isTemp = (folder: string): boolean =>
+    !!below(folder, path) && !(isWithin(folder, home) && isWithin(home, path));
+  const isScratch =
+    path.includes("/AppData/Local/Temp/") ||
+    caches.some((cache) => isWithin(cache, path)) ||
+    [...TEMP_FOLDERS, ...named("TMPDIR", "TEMP", "TMP")].some(isTemp);
+  return isScratch || (isBuildOutput(path, false) && !SYSTEM_FILE.test(path)) ? "scratch" : "outside";
+}
