@@ -1,0 +1,86 @@
+// A git command together with the repository that it acts on.
+import type { Analysis, Invocation } from "../../effects/analysis.ts";
+import { display, globsAsText, isKnown } from "../../effects/marks.ts";
+import { type Options, parseOptions } from "../../effects/options.ts";
+import { parseGit } from "../../effects/programs/git.ts";
+import { isFolder } from "../../system/files.ts";
+import { realPath, resolvePath } from "../../system/paths.ts";
+import { findRepository } from "../../system/repository.ts";
+import { Git } from "../../workspace/git.ts";
+import type { Context } from "../feature.ts";
+import type { Check, Finding } from "../rule.ts";
+
+export interface GitUse {
+  readonly command: Invocation;
+  readonly subcommand: string;
+  readonly args: readonly string[];
+  /** Undefined where the repository cannot be asked: it is on another machine, or its place is not known. */
+  readonly git: Git | undefined;
+  /** Its folder does not exist yet, so all that it could discard is what the same line makes. */
+  readonly isNew: boolean;
+  /** The commands before it in the line that act on the same repository. */
+  readonly earlier: () => readonly GitUse[];
+  readonly options: (spec: string) => Options;
+}
+
+const BUILT_IN =
+  /^(add|am|apply|archive|bisect|blame|branch|bundle|cat-file|check-\w+|checkout(-index)?|cherry(-pick)?|clean|clone|commit(-tree)?|config|count-objects|describe|diff.*|fetch|filter-\w+|for-each-ref|format-patch|fsck|gc|grep|hash-object|help|init|lfs|log|ls-\w+|merge.*|mv|name-rev|notes|prune|pull|push|range-diff|read-tree|rebase|reflog|remote|reset|restore|rev-\w+|revert|rm|shortlog|show.*|sparse-checkout|stash|status|submodule|switch|symbolic-ref|tag|update-\w+|version|worktree|write-tree|)$/;
+const usesOf = new WeakMap<Analysis, Promise<GitUse[]>>();
+
+export function eachGit(
+  subcommands: string,
+  check: (use: GitUse, context: Context) => Promise<Finding | undefined | false> | Finding | undefined | false,
+): Check {
+  return async (effects, context) => {
+    const uses = usesOf.get(effects) ?? findUses(effects, context);
+    usesOf.set(effects, uses);
+    const findings: (Finding | undefined | false)[] = [];
+    for (const use of await uses) {
+      const wantsHelp = use.args[0] === "-h" || use.args[0] === "--help";
+      if (subcommands.split(" ").includes(use.subcommand) && !wantsHelp) findings.push(await check(use, context));
+    }
+    return findings;
+  };
+}
+
+export async function topOf(git: Git): Promise<string | undefined> {
+  return git.location.length > 0 ? git.text("rev-parse", "--show-toplevel") : findRepository(git.cwd)?.top;
+}
+
+/** Pathspecs as git will get them, or undefined if one is only known when the command runs. */
+export function knownPathspecs(words: readonly string[]): string[] | undefined {
+  return words.every(isKnown) ? words.map(globsAsText) : undefined;
+}
+
+async function findUses({ commands }: Analysis, { machine }: Context): Promise<GitUse[]> {
+  const uses: GitUse[] = [];
+  for (const command of commands.filter(({ program }) => program === "git")) {
+    const call = parseGit(command);
+    const isReachable =
+      command.cwd !== undefined && !command.remote && [...call.folders, ...call.location].every(isKnown);
+    const cwd = isReachable
+      ? realPath(call.folders.map(display).reduce((base, folder) => resolvePath(base, folder), command.cwd))
+      : undefined;
+    const git = cwd === undefined ? undefined : new Git(machine.env, cwd, call.location);
+    const alias = BUILT_IN.test(call.subcommand)
+      ? undefined
+      : await git?.text("config", "--get", `alias.${display(call.subcommand)}`);
+    const [subcommand = "", ...args] = [
+      ...(alias?.replace(/^!git /, "").split(/\s+/) ?? [call.subcommand]),
+      ...call.args,
+    ];
+    const position = uses.length;
+    const isSame = (other: GitUse): boolean =>
+      !!git && !!other.git && findRepository(other.git.cwd)?.top === findRepository(git.cwd)?.top;
+    uses.push({
+      command,
+      subcommand,
+      args,
+      git,
+      isNew: cwd !== undefined && !isFolder(cwd),
+      earlier: () => uses.slice(0, position).filter(isSame),
+      options: (spec) => parseOptions(args, spec),
+    });
+  }
+  return uses;
+}

@@ -1,0 +1,46 @@
+import type { CommandRule } from "../../config/schema.ts";
+import type { Analysis } from "../../effects/analysis.ts";
+import type { Objection } from "../../protocol/outcome.ts";
+import { matchesCommand } from "../command-pattern.ts";
+import { combine, type Feature } from "../feature.ts";
+import { applyRules, type Rule, spell } from "../rule.ts";
+import { CLOUD_RULES } from "./rules/cloud.ts";
+import { DATABASE_RULES } from "./rules/databases.ts";
+import { FILE_RULES } from "./rules/files.ts";
+import { GIT_HISTORY_RULES } from "./rules/git-history.ts";
+import { GIT_WORK_RULES } from "./rules/git-work.ts";
+import { INFRASTRUCTURE_RULES } from "./rules/infrastructure.ts";
+import { OWN_RULES } from "./rules/own.ts";
+import { SHELL_RULES } from "./rules/shell.ts";
+import { SYSTEM_RULES } from "./rules/system.ts";
+
+export const GUARD_RULES: readonly Rule[] = [
+  ...FILE_RULES,
+  ...GIT_WORK_RULES,
+  ...GIT_HISTORY_RULES,
+  ...SYSTEM_RULES,
+  ...DATABASE_RULES,
+  ...INFRASTRUCTURE_RULES,
+  ...CLOUD_RULES,
+  ...SHELL_RULES,
+  ...OWN_RULES,
+];
+
+export function commandRuleId({ id, match }: CommandRule): string {
+  return `custom/${id ?? match}`;
+}
+
+export function applyCommandRules(rules: readonly CommandRule[], { commands }: Analysis): Objection[] {
+  return rules.flatMap((rule) => {
+    const command = commands.find((each) => matchesCommand(rule.match, each));
+    const reason =
+      `${spell(command)} is ${rule.verdict === "deny" ? "not allowed" : "up to the person"} here. ${rule.reason ?? ""}`.trim();
+    return command ? [{ verdict: rule.verdict, rule: commandRuleId(rule), reason }] : [];
+  });
+}
+
+export const guard: Feature = async (_event, context) =>
+  combine(
+    { objections: applyCommandRules(context.config.guard.commands, await context.effects()) },
+    await applyRules(GUARD_RULES, context),
+  );

@@ -1,0 +1,108 @@
+// Git commands that destroy history, here or on a remote.
+import { display, isKnown } from "../../../effects/marks.ts";
+import { branchOf, findRepository } from "../../../system/repository.ts";
+import { matchesWildcard } from "../../../system/text.ts";
+import { type Rule, spell } from "../../rule.ts";
+import { eachGit, type GitUse } from "../git-call.ts";
+
+const PUSH =
+  "force|f force-with-lease force-if-includes mirror delete|d prune all|branches dry-run|n repo= push-option|o= receive-pack|exec= help|h";
+
+interface Push {
+  readonly has: (...flags: string[]) => boolean;
+  readonly refspecs: readonly string[];
+}
+
+function pushOf(use: GitUse): Push | undefined {
+  const { has, operands } = use.options(PUSH);
+  return has("dry-run", "help") ? undefined : { has, refspecs: operands.slice(operands[0]?.startsWith("+") ? 0 : 1) };
+}
+
+/** Where a push without a destination goes. */
+async function defaultDestination({ git, earlier }: GitUse, asksGit: boolean): Promise<string | undefined> {
+  const switched = earlier().findLast(
+    ({ subcommand, args }) => /^(checkout|switch)$/.test(subcommand) && !args.includes("--"),
+  );
+  const options = switched?.options("create|b|B|c|C=");
+  const branch = options?.value("create") ?? options?.operands[0];
+  if (branch !== undefined || !git)
+    return branch !== undefined && isKnown(branch) && branch !== "-" ? branch : undefined;
+  const upstream = asksGit ? await git.text("rev-parse", "--symbolic-full-name", "@{push}") : undefined;
+  return upstream?.replace(/^refs\/remotes\/[^/]+\//, "") ?? branchOf(findRepository(git.cwd));
+}
+
+/** The remote branches that a push would rewrite or delete. `*` is any, and undefined is one that is not known. */
+async function atRisk(use: GitUse, { has, refspecs }: Push): Promise<(string | undefined)[]> {
+  const rewrites = has("force-with-lease");
+  if (has("all") && (rewrites || has("prune"))) return ["*"];
+  if (refspecs.length === 0) return rewrites && !has("tags") ? [await defaultDestination(use, true)] : [];
+  const risky = refspecs.filter(
+    (refspec) =>
+      rewrites || has("delete") || refspec.startsWith(":") || (has("prune") && display(refspec).includes("*")),
+  );
+  const names = risky.map((refspec) => refspec.replace(/^(.*:)?(refs\/)?(heads\/)?/, ""));
+  // A name that the shell works out is nearly always the current branch's.
+  return Promise.all(
+    names.map((name) => (/^(HEAD|@)$/.test(name) || !isKnown(name) ? defaultDestination(use, false) : display(name))),
+  );
+}
+
+export const GIT_HISTORY_RULES: readonly Rule[] = [
+  {
+    id: "git/force-push",
+    verdict: "deny",
+    summary: "`push --force`, `--mirror` or `+ref`, which overwrite whatever others have pushed.",
+    safer: "On a topic branch, use `git push --force-with-lease`. Otherwise `git pull --rebase`, then push.",
+    example: "git push --force",
+    check: eachGit("push", (use) => {
+      const push = pushOf(use);
+      const isForced = push?.has("force", "mirror") || push?.refspecs.some((refspec) => refspec.startsWith("+"));
+      return (
+        !!isForced && {
+          what: `${spell(use.command)} would overwrite the remote's history, with any commits that others have pushed.`,
+        }
+      );
+    }),
+  },
+  {
+    id: "git/protected-branch",
+    verdict: "deny",
+    summary: "Rewriting with a lease, or deleting, a protected remote branch.",
+    safer: "Add a commit that undoes the change, as `git revert HEAD` does, or push a topic branch by name.",
+    example: "git push --force-with-lease origin main",
+    check: eachGit("push", async (use, { config }) => {
+      const push = pushOf(use);
+      // A plain force push is git/force-push's alone, so that one verdict decides it.
+      if (!push || push.has("force", "mirror") || push.refspecs.some((refspec) => refspec.startsWith("+")))
+        return undefined;
+      const isProtected = (name: string): boolean =>
+        config.guard.protectedBranches.some(
+          (pattern) => matchesWildcard(pattern, name) || matchesWildcard(name, pattern),
+        );
+      const hits = (await atRisk(use, push)).filter((name) => name === undefined || isProtected(name));
+      const which =
+        hits[0] === undefined || hits[0].includes("*")
+          ? "a branch that may be protected"
+          : `the protected branch ${hits[0]}`;
+      return hits.length > 0 && { what: `${spell(use.command)} would rewrite or delete ${which} on the remote.` };
+    }),
+  },
+  {
+    id: "git/destroy-history",
+    verdict: "ask",
+    summary: "Expiring the reflog, pruning at once, or filtering the whole history: afterwards git cannot go back.",
+    safer: "Work in a fresh clone, or keep a copy with `git bundle create backup.bundle --all`.",
+    example: "git reflog expire --expire=now --all",
+    check: eachGit("reflog gc prune filter-branch filter-repo", ({ subcommand, args, options, command }) => {
+      if (options("dry-run|n analyze help|h").has("dry-run", "analyze", "help")) return undefined;
+      const isNow = args.some((arg) => /^(--(prune|expire(-unreachable)?)=)?(now|all|0)$/.test(arg));
+      const destroys =
+        subcommand === "gc"
+          ? isNow
+          : subcommand === "reflog"
+            ? args[0] === "drop" || (args[0] === "expire" && isNow)
+            : true;
+      return destroys && { what: `${spell(command)} would remove git's way back to earlier commits.` };
+    }),
+  },
+];

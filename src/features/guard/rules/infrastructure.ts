@@ -1,0 +1,78 @@
+import { DOCKER_OPTIONS } from "../../../effects/programs/remote.ts";
+import type { Rule } from "../../rule.ts";
+import { byVerbs } from "../verbs.ts";
+
+const KUBE_OPTIONS =
+  "namespace|n= context|kube-context= cluster= kubeconfig= user= server|s= token= selector|l= filename|f= output|o= grace-period= timeout=";
+const HOLDS_DATA =
+  /(^|[ ,])(namespaces?|ns|projects?|persistentvolume(claim)?s?|pvc?s?|customresourcedefinitions?|crds?|nodes?|no|statefulsets?|sts|secrets?|storageclass(es)?)([ ,/.]|$)/i;
+
+export const INFRASTRUCTURE_RULES: readonly Rule[] = [
+  {
+    id: "docker/volumes",
+    verdict: "ask",
+    summary: "Removing Docker volumes, also through `compose down -v`, or pruning everything.",
+    safer: "`docker compose down` keeps the volumes, and `docker volume ls` lists them.",
+    example: "docker compose down -v",
+    check: byVerbs("would delete volumes or stopped containers, and the data in them.", {
+      "docker podman nerdctl docker-compose podman-compose": {
+        options: `${DOCKER_OPTIONS.replace("file|f= ", "file= ")} volumes|v all|a filter=`,
+        when: (words, options) =>
+          /^volume (rm|remove|prune)\b|^system reset/.test(words) ||
+          (/^system prune/.test(words) && options.has("volumes", "all")) ||
+          (/^(compose )?(\S+\.ya?ml )*down\b/.test(words) && options.has("volumes")),
+      },
+    }),
+  },
+  {
+    id: "kubernetes/delete",
+    verdict: "ask",
+    summary:
+      "Deleting namespaces, volumes, nodes, secrets, stateful sets or CRDs, or everything of a kind, and draining a node.",
+    safer: "Name single resources, or rehearse with `kubectl delete namespace shop --dry-run=client`.",
+    example: "kubectl delete namespace shop",
+    check: byVerbs("would remove resources, and any data in them, from a cluster.", {
+      "kubectl oc k3s microk8s": {
+        options: `${KUBE_OPTIONS} all all-namespaces|A`,
+        when: (words, options) => {
+          const [verb, kinds = "", ...names] = words.replace(/^kubectl /, "").split(" ");
+          const typed = [kinds, ...names.filter((name) => name.includes("/"))].join(" ");
+          return (
+            verb === "drain" || (verb === "delete" && (options.has("all", "all-namespaces") || HOLDS_DATA.test(typed)))
+          );
+        },
+      },
+    }),
+  },
+  {
+    id: "helm/uninstall",
+    verdict: "ask",
+    summary: "Uninstalling a Helm release.",
+    safer: "See what it holds with `helm status shop`, or go back with `helm rollback shop`.",
+    example: "helm uninstall shop",
+    check: byVerbs("would remove a release and its resources.", {
+      helm: { options: KUBE_OPTIONS, when: /^(uninstall|delete|del|un) / },
+      helmfile: { options: "environment|e= file|f= selector|l=", when: /^(destroy|delete)\b/ },
+    }),
+  },
+  {
+    id: "iac/destroy",
+    verdict: "ask",
+    summary: "Destroying infrastructure or its state with Terraform, OpenTofu, Pulumi, CDK and their like.",
+    safer:
+      "See what would go with `terraform plan -destroy` or `pulumi destroy --preview-only`, and leave the run to the person.",
+    example: "terraform destroy",
+    check: byVerbs("would destroy live infrastructure or its state.", {
+      "terraform tofu terragrunt": {
+        options: "var= var-file= target= working-dir=",
+        syntax: { singleDash: true },
+        when: (words, options) =>
+          /^(run(-all)? )?destroy\b|^(state rm|workspace delete) /.test(words) ||
+          (/\bapply\b/.test(words) && /^(?!false)/.test(options.value("destroy") ?? "false")),
+      },
+      pulumi: { options: "stack|s= cwd|C= dry-run|preview-only", when: /^(destroy|down|dn|stack rm|state delete)\b/ },
+      "cdk cdktf cdk8s vagrant": { options: "profile= app|a= context|c=", when: /^destroy\b/ },
+      "serverless sls sst sam eksctl kops": { options: "stage|s= region|r=", when: /^(remove|delete)\b/ },
+    }),
+  },
+];

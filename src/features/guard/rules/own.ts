@@ -1,0 +1,51 @@
+import type { Invocation } from "../../../effects/analysis.ts";
+import { exists } from "../../../system/files.ts";
+import { isOwnFile } from "../../../workspace/protection.ts";
+import { eachFile, type Rule, short, spell } from "../../rule.ts";
+
+/** The arguments to hookwright, however it is started. */
+function ownArguments({ program, args }: Invocation): readonly string[] | undefined {
+  if (program === "hookwright") return args;
+  const at = args.findIndex((arg) => /(^|[\\/])hookwright($|[\\/].*\bcli(\.js)?$)/.test(arg));
+  return /^(node|npm|pnpm|yarn|bun)$/.test(program) && at !== -1 ? args.slice(at + 1) : undefined;
+}
+
+export const OWN_RULES: readonly Rule[] = [
+  {
+    id: "hookwright/own-files",
+    verdict: "ask",
+    summary: "Changing hookwright's config, runtime or state, or Claude Code's settings.",
+    safer: "Say what should change, and let the person decide.",
+    example: "echo {} > .claude/settings.json",
+    check: eachFile((file, context) => {
+      const changes =
+        file.kind !== "read" &&
+        !file.remote &&
+        isOwnFile(file, context, file.kind === "delete" && file.recursive && exists(file.realPath));
+      return (
+        changes && {
+          what: `This would change ${short(context, file.path)}, which decides what the agent may do or records what it did.`,
+        }
+      );
+    }),
+  },
+  {
+    id: "hookwright/own-commands",
+    verdict: "ask",
+    summary: "Running `hookwright init`, `uninstall`, `trust` or `doctor --fix`.",
+    safer: "Let the person run it.",
+    example: "hookwright uninstall",
+    check: ({ commands }) =>
+      commands.map((command) => {
+        const args = ownArguments(command)?.filter((arg) => arg !== "--") ?? [];
+        const changes =
+          /^(init|uninstall|trust)$/.test(args[0] ?? "") || (args[0] === "doctor" && args.includes("--fix"));
+        return (
+          changes &&
+          !args.some((arg) => /^(--dry-run|--help|-h)$/.test(arg)) && {
+            what: `${spell(command)} would change which hooks guard this session.`,
+          }
+        );
+      }),
+  },
+];

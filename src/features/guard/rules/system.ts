@@ -1,0 +1,115 @@
+import type { Options } from "../../../effects/options.ts";
+import { vitalName } from "../../../workspace/zones.ts";
+import { eachFile, type Rule, spell } from "../../rule.ts";
+import { byVerbs, type Verbs } from "../verbs.ts";
+
+const DISK =
+  /^\/dev\/((s|h|v|xv)d[a-z*]|nvme|mmcblk|r?disk|loop|md[\d/]|dm-|mapper\/|a?da\d|nbd|zd\d|nvd|sr\d|mtd|root$|k?mem$|port$)|^\/proc\/sysrq-trigger$/;
+
+/** Making a file system in an image file harms nothing. */
+function onDevice(isDestructive: (options: Options, words: string) => boolean, options = ""): Verbs {
+  return { options, when: (words, given) => /(^| )(\/dev\/|…)/.test(words) && isDestructive(given, words) };
+}
+
+export const SYSTEM_RULES: readonly Rule[] = [
+  {
+    id: "disk/overwrite",
+    verdict: "deny",
+    summary: "Writing straight to a disk or to memory.",
+    safer: "Write to an image file, and leave devices to the person.",
+    example: "dd if=image.iso of=/dev/sda",
+    check: eachFile(
+      ({ kind, path, command, empty }) =>
+        (kind === "write" || kind === "delete") &&
+        !empty &&
+        DISK.test(path) && { what: `${spell(command)} would overwrite the device ${path}.` },
+    ),
+  },
+  {
+    id: "disk/format",
+    verdict: "deny",
+    summary: "Formatting, wiping or repartitioning a disk.",
+    safer: "Look with `lsblk`, and leave the change to the person.",
+    example: "mkfs.ext4 /dev/sdb1",
+    check: byVerbs("would erase what the disk holds.", {
+      "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard": onDevice((options) => !options.has("n")),
+      wipefs: onDevice((options) => options.has("all", "offset") && !options.has("no-act"), "all|a offset|o= no-act|n"),
+      "fdisk sfdisk gdisk cfdisk": onDevice(
+        (options) => !options.has("list"),
+        "list|l|dump|d|json|J|verify|V|show-size|s|list-free|F|no-act|n",
+      ),
+      sgdisk: onDevice((options) => options.has("erase"), "erase|zap|z|zap-all|Z|clear|o|delete|d"),
+      parted: onDevice((_, words) => /\b(mklabel|mktable|rm|mkpart|resizepart)\b/.test(words)),
+      cryptsetup: onDevice((_, words) => /^(luksFormat|luksErase|erase|luksKillSlot)\b/.test(words)),
+      badblocks: onDevice((options) => options.has("w")),
+      mdadm: onDevice((options) => options.has("zero-superblock", "create"), "create|C"),
+      hdparm: onDevice((options) => options.has("security-erase", "security-erase-enhanced")),
+      nvme: onDevice((_, words) => /^(format|sanitize|delete-ns)\b/.test(words)),
+      diskutil: { when: /^(erase\w+|secureErase|zeroDisk|randomDisk|reformat|partitionDisk|apfs (delete|erase)\w+)/i },
+      format: { when: /^\w+:/ },
+    }),
+  },
+  {
+    id: "disk/remove-volume",
+    verdict: "ask",
+    summary: "Removing LVM, ZFS or Btrfs volumes and pools.",
+    safer: "List them with `lvs` or `zfs list`, and leave the removal to the person.",
+    example: "zpool destroy tank",
+    check: byVerbs("would destroy a volume and its data.", {
+      "lvremove vgremove pvremove lvreduce": { options: "dry-run|test|t", when: /./ },
+      lvm: { options: "dry-run|test|t", when: /^([lvp][vg]remove|lvreduce) / },
+      "zpool zfs": { options: "dry-run|n", when: /^(destroy|labelclear|rollback) / },
+      btrfs: { when: /^su\w* del/ },
+    }),
+  },
+  {
+    id: "system/permissions",
+    verdict: "deny",
+    summary: "Changing the owner or mode of the root, a system folder or the whole home folder.",
+    safer: "Name the files whose permissions are wrong.",
+    example: "chmod -R 777 /",
+    check: eachFile((file, context) => {
+      const vital =
+        file.kind === "chmod" && !file.unknown
+          ? vitalName(file.sweep ?? file.realPath, context, file.remote)
+          : undefined;
+      const isHarmless = vital === "the project" || (vital === "the home folder" && !file.recursive);
+      return (
+        vital !== undefined &&
+        !isHarmless && { what: `${spell(file.command)} would change permissions across ${vital}, with no way back.` }
+      );
+    }),
+  },
+  {
+    id: "system/fork-bomb",
+    verdict: "deny",
+    summary: "A function that starts copies of itself without end.",
+    safer: "Use a loop with a bound.",
+    example: ":(){ :|:& };:",
+    check: ({ forkBomb }) => [
+      forkBomb && { what: "This starts processes without end, until the machine stops responding." },
+    ],
+  },
+  {
+    id: "system/disrupt",
+    verdict: "ask",
+    summary: "Shutting the machine down, killing every process, or removing the crontab or a user's home.",
+    safer: "Name the one process or entry, or leave it to the person.",
+    example: "sudo reboot",
+    check: async (effects, context) => [
+      ...(await byVerbs("would end or remove things far beyond this project.", {
+        "shutdown reboot halt poweroff": { when: (_, options) => !options.has("c", "show") },
+        systemctl: { when: /^(poweroff|reboot|halt|kexec)$/ },
+        "init telinit": { when: /^[06]$/ },
+        crontab: { options: "u=", when: (_, options) => options.has("r") },
+        "userdel deluser": { options: "remove|r|remove-home", when: (_, options) => options.has("remove") },
+      })(effects, context)),
+      ...effects.commands.map(
+        (command) =>
+          command.program === "kill" &&
+          command.args.length > 1 &&
+          command.args.at(-1) === "-1" && { what: `${spell(command)} would end every process of this user.` },
+      ),
+    ],
+  },
+];

@@ -1,0 +1,103 @@
+import type { Touch } from "../../effects/analysis.ts";
+import { exists, isFolder, walk } from "../../system/files.ts";
+import { LIMITS } from "../../system/limits.ts";
+import { nameOf } from "../../system/paths.ts";
+import { someOf, unique } from "../../system/text.ts";
+import { isWorthEntering } from "../../workspace/build-output.ts";
+import { asSpelt, isExcepted, isReadOnly, isSecret } from "../../workspace/protection.ts";
+import { isEnvFile, isExample } from "../../workspace/secret-files.ts";
+import { assignmentsIn, readSecretFile } from "../../workspace/secrets.ts";
+import { zoneOf } from "../../workspace/zones.ts";
+import type { Context, Feature } from "../feature.ts";
+import { applyRules, eachFile, type Finding, type Rule, short } from "../rule.ts";
+
+function judgeSecret(file: Touch, context: Context): Finding | undefined {
+  if (file.kind === "chmod" || file.empty || !isSecret(file, context)) return undefined;
+  const name = short(context, file.path);
+  const isSecretToo = (path: string | undefined): boolean => path !== undefined && isSecret(asSpelt(path), context);
+  // A copy or a move under a name that is as well protected shows nothing.
+  if (isSecretToo(file.to)) return undefined;
+  if (file.kind === "read")
+    return {
+      what: `${name} holds secrets, and this would ${file.to ? "copy them to an unprotected file" : "show or send them"}.${keyNames(file)}`,
+    };
+
+  const isNew = !file.remote && !file.unknown && !exists(file.realPath);
+  if (isNew && file.from !== undefined && (isExample(nameOf(file.from)) || isSecretToo(file.from))) return undefined;
+  if (isNew && file.command && zoneOf(file.realPath, context) === "scratch") return undefined;
+  const safer = "Ask the person to make this change. New names can go into an example file, such as .env.example.";
+  return {
+    what: `${name} is a secret file, and this would ${file.kind === "write" ? "write to" : "remove"} it.`,
+    safer,
+  };
+}
+
+function keyNames({ realPath, remote }: Touch): string {
+  // The lines of a value that spans several would read as names.
+  const text =
+    !remote && isEnvFile(nameOf(realPath))
+      ? readSecretFile(realPath).replace(/-----BEGIN[\s\S]*?(-----END|$)/g, "")
+      : "";
+  const lines = text.replace(/=[ \t]*(?:"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|.*)/g, "=");
+  const names = unique(assignmentsIn(lines).map(({ name }) => name)).filter(
+    (name) => name.length < 20 || /[_.]|^[A-Z]+$/.test(name),
+  );
+  return names.length > 0 ? ` It sets: ${someOf(names, 60)}.` : "";
+}
+
+function readOnlyPart(file: Touch, context: Context): string | undefined {
+  if (file.kind === "read" || file.remote || context.config.protect.readOnly.length === 0) return undefined;
+  if (isReadOnly(file, context)) return file.path;
+  // Removing a folder removes what is in it, and copying one in writes what its source holds.
+  const folder = file.kind === "write" ? file.from : file.realPath;
+  if (!file.recursive || folder === undefined || !isFolder(folder) || zoneOf(file.realPath, context) !== "project")
+    return undefined;
+  let seen = 0;
+  for (const { path } of walk(folder, ({ entry }) => isWorthEntering(entry.name))) {
+    const affected = file.realPath + path.slice(folder.length);
+    if (isReadOnly(asSpelt(affected), context)) return affected;
+    if (++seen > LIMITS.pathsPerWalk) break;
+  }
+  return undefined;
+}
+
+export const PROTECT_RULES: readonly Rule[] = [
+  {
+    id: "protect/secret",
+    verdict: "deny",
+    summary: "Showing, sending, overwriting or removing a secret file.",
+    safer: "Use it without showing it, as `source .env` and `--env-file` do, or ask the person.",
+    example: "cat .env",
+    check: eachFile(judgeSecret),
+  },
+  {
+    id: "protect/read-only",
+    verdict: "deny",
+    summary: "Changing a path that `protect.readOnly` lists.",
+    safer: "Describe the change, and let the person make it.",
+    check: eachFile((file, context) => {
+      const path = readOnlyPart(file, context);
+      return path !== undefined && { what: `${short(context, path)} is read-only in this project.` };
+    }),
+  },
+  {
+    id: "protect/generated",
+    verdict: "deny",
+    summary: "Editing a lock file, build output or another generated file by hand.",
+    safer: "Change its source, and run the command that makes it.",
+    example: "sed -i s/1.0/2.0/ package-lock.json",
+    check: eachFile(async (file, context) => {
+      const safer =
+        file.kind === "write" ? await (await import("./generated.ts")).insteadOfEditing(file, context) : undefined;
+      return (
+        safer !== undefined &&
+        !isExcepted(file, context) && {
+          what: `${short(context, file.path)} is generated, so an edit by hand would be lost.`,
+          safer,
+        }
+      );
+    }),
+  },
+];
+
+export const protect: Feature = (_event, context) => applyRules(PROTECT_RULES, context);

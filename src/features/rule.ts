@@ -1,0 +1,98 @@
+// A rule lives in one place: its id, its verdict, its words and its check.
+import type { Config } from "../config/merge.ts";
+import type { Analysis, Invocation, Touch } from "../effects/analysis.ts";
+import type { Objection } from "../protocol/outcome.ts";
+import { quoteForShell } from "../system/programs.ts";
+import { oneLine, plural, someOf } from "../system/text.ts";
+import { shortPath } from "../workspace/project.ts";
+import type { Loss } from "../workspace/unsaved.ts";
+import type { Context, Outcome, Workplace } from "./feature.ts";
+
+/** `snapshot` saves what would be lost, then passes. */
+export type RuleVerdict = "deny" | "ask" | "snapshot" | "off";
+
+export interface RuleInfo {
+  readonly id: string;
+  readonly verdict: RuleVerdict;
+  readonly summary: string;
+  /** What to do instead. Any command that it names must itself pass. */
+  readonly safer: string;
+  /** A command that the rule catches. The docs show it, and a test runs it. */
+  readonly example?: string;
+}
+
+export interface Finding {
+  /** One sentence on what would happen. */
+  readonly what: string;
+  readonly safer?: string | undefined;
+  readonly loss?: Loss;
+  /** The same line has just put the work somewhere safe, so a snapshot is enough. */
+  readonly secured?: boolean;
+}
+
+type Found = Finding | undefined | false;
+export type Check = (effects: Analysis, context: Context) => readonly Found[] | Promise<readonly Found[]>;
+
+export interface Rule extends RuleInfo {
+  readonly check: Check;
+}
+
+export function verdictInForce(rule: RuleInfo, config: Config): RuleVerdict {
+  return config.guard.rules[rule.id] ?? rule.verdict;
+}
+
+export function objectionsTo(rule: RuleInfo, findings: readonly Finding[], config: Config): Objection[] {
+  const verdict = verdictInForce(rule, config);
+  if (verdict !== "deny" && verdict !== "ask") return [];
+  return findings
+    .filter(({ secured }) => !secured)
+    .map(({ what, safer = rule.safer }) => ({ verdict, rule: rule.id, reason: `${what} ${safer}` }));
+}
+
+/** A rule that is off interrupts nobody, but what it would have saved is still saved. */
+export async function applyRules(rules: readonly Rule[], context: Context): Promise<Outcome> {
+  const effects = await context.effects();
+  const [objections, losses]: [Objection[][], Loss[][]] = [[], []];
+  for (const rule of rules) {
+    const findings = (await rule.check(effects, context)).filter((found) => !!found);
+    objections.push(objectionsTo(rule, findings, context.config));
+    losses.push(findings.flatMap(({ loss }) => loss ?? []));
+  }
+  return { objections: objections.flat(), losses: losses.flat() };
+}
+
+async function inTurn<T>(items: readonly T[], check: (item: T) => Found | Promise<Found>): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const item of items) found.push(await check(item));
+  return found;
+}
+
+export function eachCommand(
+  programs: string,
+  check: (command: Invocation, context: Context, effects: Analysis) => Found | Promise<Found>,
+): Check {
+  const isListed = ({ program }: Invocation): boolean =>
+    ` ${programs} `.includes(` ${program.replace(/^mkfs\..*/, "mkfs")} `);
+  return (effects, context) => inTurn(effects.commands.filter(isListed), (command) => check(command, context, effects));
+}
+
+export function eachFile(check: (file: Touch, context: Context) => Found | Promise<Found>): Check {
+  return (effects, context) => inTurn(effects.files, (file) => check(file, context));
+}
+
+/** A command as a person would type it, cut short. */
+export function spell(command: Invocation | undefined): string {
+  if (!command) return "This";
+  const shown = command.args.slice(0, 20).map((arg) => (/[\s'"]|^$/.test(arg) ? quoteForShell(arg) : arg));
+  return oneLine([command.program, ...shown].join(" "), 100);
+}
+
+export function short({ project, machine }: Workplace, path: string): string {
+  return oneLine(shortPath(project, machine.home, path), 200).replace(/^\/…\//, "");
+}
+
+/** `3 files (src/cart.ts, src/tax.ts, README.md)` */
+export function nameFiles(place: Workplace, paths: readonly string[]): string {
+  const names = paths.slice(0, 3).map((path) => short(place, path));
+  return `${plural(paths.length, "file")} (${someOf([...names, ...paths.slice(3)])})`;
+}
