@@ -1,0 +1,56 @@
+// After a command that we cannot see into: finds the files that changed while it ran.
+import { entryAt, exists, walk } from "../../system/files.ts";
+import { LIMITS } from "../../system/limits.ts";
+import { findRepository } from "../../system/repository.ts";
+import { isWorthEntering } from "../../workspace/build-output.ts";
+import { Git, type StatusEntry } from "../../workspace/git.ts";
+import type { Context } from "../feature.ts";
+import type { ScanPlan } from "./baseline-type.ts";
+
+export interface Scanned {
+  readonly changed: readonly string[];
+  /** Also those that git ignores, as far as they may be protected. */
+  readonly all: readonly string[];
+}
+
+export async function scan(plan: ScanPlan, since: number, context: Context): Promise<Scanned> {
+  // Unlike the time of modification, the time of change cannot be set back by `cp -p`, `mv` or an archive.
+  const isNewer = (path: string): boolean => (entryAt(path)?.ctimeMs ?? 0) >= since;
+  const [dirty, brought] = [plan.dirty && new Set(plan.dirty), plan.brought && new Set(plan.brought)];
+  const isChanged = ({ path, code }: StatusEntry): boolean => {
+    if (brought && (brought.has(path) || /U|AA|DD|. $/.test(code))) return false;
+    return exists(path) ? isNewer(path) && !entryAt(path)?.isDirectory() : dirty !== undefined && !dirty.has(path);
+  };
+  const entries = (await Promise.all(plan.roots.map((root) => candidates(root, plan, context))))
+    .flat()
+    .filter(isChanged);
+  const secrets = [...plan.secrets.filter((path) => !exists(path)), ...context.secretFiles().filter(isNewer)];
+  const changed = entries.filter(({ code }) => code !== "!!").map(({ path }) => path);
+  return { changed, all: [...entries.map(({ path }) => path), ...secrets] };
+}
+
+async function candidates(folder: string, plan: ScanPlan, context: Context): Promise<StatusEntry[]> {
+  const top = findRepository(folder)?.top;
+  const git = new Git(context.machine.env, folder);
+  const status =
+    top &&
+    (await git.status(top, {
+      pathspecs: top === folder ? [] : ["."],
+      ignored: context.config.protect.readOnly.length > 0,
+    }));
+  if (!status) return withoutGit(folder);
+  const committed = plan.commits
+    ? await git.fields(["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--diff-filter=d", "HEAD"])
+    : [];
+  const submodules = status.filter(({ code, path }) => code === " M" && exists(`${path}/.git`));
+  const inner = await Promise.all(submodules.map(({ path }) => candidates(path, { ...plan, commits: false }, context)));
+  return [...status, ...inner.flat(), ...(committed ?? []).map((name) => ({ path: `${top}/${name}`, code: " M" }))];
+}
+
+function withoutGit(root: string): StatusEntry[] {
+  const entries: StatusEntry[] = [];
+  for (const { path } of walk(root, ({ entry }) => isWorthEntering(entry.name))) {
+    if (entries.push({ path, code: "??" }) >= LIMITS.pathsPerWalk / 5) break;
+  }
+  return entries;
+}

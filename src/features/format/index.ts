@@ -1,0 +1,160 @@
+import { entryAt, readText } from "../../system/files.ts";
+import { LIMITS } from "../../system/limits.ts";
+import { below } from "../../system/paths.ts";
+import { matcherFor } from "../../system/patterns.ts";
+import { clip, groupBy, someOf, withoutColour } from "../../system/text.ts";
+import { agentChanges, type Change, latestByPath, whileFixing } from "../../workspace/changes.ts";
+import { Folders } from "../../workspace/folder.ts";
+import { asSpelt, isReadOnly, isSecret, matchesPatterns } from "../../workspace/protection.ts";
+import { type Context, combineAll, type Feature, type Outcome } from "../feature.ts";
+import { short } from "../rule.ts";
+import { type Choice, chooseFormatter } from "./choose.ts";
+import type { Trouble } from "./run.ts";
+
+const MOST_DESCRIBED = 3;
+const FORMATTED = "Formatted with";
+const LOCK_FILE = /[.-]lock\.\w+$|shrinkwrap\.json$/;
+
+/** Formats what this event changed. */
+export const formatChanged: Feature = async (event, context) => {
+  const outcome = await format(context.outcome.changed ?? [], context);
+  return /Stop$/.test(event.hook_event_name) ? atStop(outcome) : outcome;
+};
+
+export const formatTurn: Feature = async (_event, context) => {
+  const changes = agentChanges(context.session);
+  const done = context.session.read<{ count: number }>("formatted")?.count ?? 0;
+  if (changes.length === done) return undefined;
+  context.session.write("formatted", { count: changes.length });
+  return atStop(await format(changes.slice(done), context));
+};
+
+/** At a stop, a note would make Claude go on. It has no Edit to match there, and a syntax error is for the person to hear of. */
+function atStop({ notes = [], ...outcome }: Outcome = {}): Outcome {
+  return {
+    ...outcome,
+    messages: notes.filter((note) => !note.startsWith(FORMATTED)).map((note) => `hookwright: ${note}`),
+  };
+}
+
+async function format(changes: readonly Change[], context: Context): Promise<Outcome | undefined> {
+  const { config, machine, project } = context;
+  if (!config.format) return undefined;
+  const { files: only, commands } = config.format;
+  const generated = Object.keys(config.protect.generated);
+  const folders = new Folders();
+  const jobs = [...latestByPath(changes).values()].flatMap((change) => {
+    const [file, relative] = [asSpelt(change.path), below(change.root, change.path) ?? ""];
+    if ((only.length > 0 && !matcherFor(only)(relative)) || LOCK_FILE.test(relative) || !entryAt(change.path)?.isFile())
+      return [];
+    if (isSecret(file, context) || isReadOnly(file, context) || matchesPatterns(generated, file, context)) return [];
+    const custom = commands.findLast(({ files }) => matcherFor(files)(relative))?.run;
+    const choice =
+      custom === undefined ? chooseFormatter(change.path, [change.root, project.root], folders, machine) : undefined;
+    const text = custom === undefined && !choice ? undefined : readText(change.path, LIMITS.sourceFileBytes);
+    const key =
+      custom === undefined
+        ? [choice?.program, choice?.home, choice?.formatter.inPlace?.(choice.folders)].join()
+        : change.root + custom;
+    return text === undefined ? [] : [{ change, text, custom, choice, key }];
+  });
+
+  const outcomes: Outcome[] = [];
+  for (const group of groupBy(jobs, ({ key }) => key).values()) {
+    const { custom = "", choice, change } = group[0] as (typeof jobs)[number];
+    const name = choice?.formatter.name ?? custom.split(" ")[0] ?? "";
+    if (choice && !choice.program) {
+      outcomes.push({
+        faults: [
+          `This project uses ${name}, which is not installed, so files are not formatted. Install the project's dependencies.`,
+        ],
+      });
+      continue;
+    }
+    const texts = new Map(group.map((job) => [job.change.path, job.text]));
+    const started = Date.now();
+    const runIt = (): Promise<Trouble[]> =>
+      choice ? runKnown(choice, texts, context) : runCustom(custom, change.root, [...texts.keys()], context);
+    const [troubles, fixed] = await whileFixing(
+      context.session,
+      group.map((job) => job.change),
+      runIt,
+    );
+    outcomes.push(await report(name, troubles, texts, fixed, context, Date.now() - started));
+  }
+  return combineAll(outcomes);
+}
+
+async function runKnown(
+  choice: Choice,
+  texts: ReadonlyMap<string, string>,
+  { resident, runtime }: Context,
+): Promise<Trouble[]> {
+  const warm =
+    resident && choice.formatter.name === "prettier"
+      ? await (await import("./warm-prettier.ts")).formatWarm(choice, texts, runtime)
+      : undefined;
+  return warm ?? (await import("./run.ts")).formatFiles(choice, texts);
+}
+
+async function runCustom(script: string, root: string, paths: readonly string[], context: Context): Promise<Trouble[]> {
+  const [{ FORMAT_TIMEOUT_MS, troubleOf }, { runOnFiles }] = await Promise.all([
+    import("./run.ts"),
+    import("../user-command.ts"),
+  ]);
+  const results = await runOnFiles(
+    /\{files?\}/.test(script) ? script : `${script} {files}`,
+    paths,
+    { cwd: root, root, timeoutMs: FORMAT_TIMEOUT_MS },
+    context,
+  );
+  return results.flatMap((result) => troubleOf(result) ?? []);
+}
+
+async function report(
+  name: string,
+  troubles: readonly Trouble[],
+  texts: ReadonlyMap<string, string>,
+  fixed: readonly Change[],
+  context: Context,
+  ms: number,
+): Promise<Outcome> {
+  const changed = fixed
+    .map(({ path }) => ({ path, before: texts.get(path) ?? "", after: readText(path) ?? "" }))
+    .filter(({ before, after }) => before !== after);
+  const notes = troubles
+    .filter(({ objected }) => objected)
+    .map(
+      ({ text }) => `${name} could not format the change. Look for a syntax error:\n${clip(withoutColour(text), 1500)}`,
+    );
+  if (changed.length > 0) {
+    const { describeFormatting } = await import("./describe.ts");
+    const rest = changed.slice(MOST_DESCRIBED).map(({ path }) => short(context, path));
+    const described = changed
+      .slice(0, MOST_DESCRIBED)
+      .map(({ path, before, after }) => describeFormatting(short(context, path), before, after));
+    notes.push(
+      [
+        `${FORMATTED} ${name}.`,
+        ...described,
+        ...(rest.length > 0 ? [`Also ${someOf(rest, 10)}. Read them again before you edit them.`] : []),
+      ].join("\n"),
+    );
+  }
+  return {
+    notes,
+    faults: troubles
+      .filter(({ objected }) => !objected)
+      .map(({ text }) => `The formatter ${name} failed: ${clip(text, 300)}. Check that it runs by hand.`),
+    records: [
+      {
+        type: "format",
+        formatter: name,
+        files: [...texts.keys()].slice(0, 100),
+        changed: changed.length,
+        ok: troubles.length === 0,
+        durationMs: ms,
+      },
+    ],
+  };
+}

@@ -1,0 +1,117 @@
+// The project's own Prettier, kept loaded in a helper process for as long as the engine stays.
+import type { ChildProcess } from "node:child_process";
+import { within } from "../../system/deadline.ts";
+import { exists, readText, stampOf } from "../../system/files.ts";
+import { parentOf, realPath, resolvePath } from "../../system/paths.ts";
+import { killTree, start } from "../../system/process.ts";
+import { LAUNCHER } from "../../workspace/runtime-files.ts";
+import type { Choice } from "./choose.ts";
+import { prettierIgnoreFiles } from "./formatters.ts";
+import type { PrettierReply, PrettierRequest } from "./prettier-helper.ts";
+import { FORMAT_TIMEOUT_MS, replaceIfUnchanged, type Trouble } from "./run.ts";
+
+interface Helper {
+  readonly child: ChildProcess;
+  /** The stamp of each file that shapes its output. Modules cannot be unloaded, so a change to one takes a new helper. */
+  readonly inputs: Map<string, string>;
+  turn: Promise<unknown>;
+}
+
+const MOST_HELPERS = 2;
+const INPUT =
+  /^(\.prettierrc.*|prettier\.config\..*|package\.(json|yaml)|package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
+const helpers = new Map<string, Promise<Helper>>();
+
+/** Undefined where the helper cannot serve. The command line then does. */
+export async function formatWarm(
+  choice: Choice,
+  files: ReadonlyMap<string, string>,
+  runtime: string,
+): Promise<Trouble[] | undefined> {
+  const program = choice.program ?? "";
+  const packages = [`${parentOf(parentOf(program))}/prettier`, parentOf(parentOf(realPath(program)))];
+  const library = packages.find((folder) => exists(`${folder}/index.cjs`));
+  if (library === undefined) return undefined;
+  const key = `${choice.home}\0${library}`;
+  const configs = choice.folders.flatMap(({ path, names }) =>
+    names.filter((name) => INPUT.test(name)).map((name) => `${path}/${name}`),
+  );
+  const inputs = [`${library}/package.json`, ...configs, ...configs.flatMap(localImports)];
+  try {
+    const helper = await helperFor(key, choice, inputs, runtime);
+    const troubles: Trouble[] = [];
+    for (const [file, text] of files) {
+      const reply = await ask(helper, { library, file, text, ignorePath: prettierIgnoreFiles(choice.folders) });
+      if (reply.error !== undefined) troubles.push({ objected: true, text: reply.error });
+      else replaceIfUnchanged(file, text, reply.text ?? text);
+    }
+    return troubles;
+  } catch {
+    await dismiss(key);
+    return undefined;
+  }
+}
+
+/** The files beside it that a config names: a shared config, a local plugin. */
+function localImports(config: string): string[] {
+  const named = Array.from(
+    (/prettier/.test(config.slice(parentOf(config).length)) ? (readText(config) ?? "") : "").matchAll(
+      /["'](\.\.?\/[^"']+)["']/g,
+    ),
+  );
+  return named.flatMap(([, path = ""]) =>
+    ["", ".js", ".json"].map((ending) => resolvePath(parentOf(config), path + ending)),
+  );
+}
+
+async function helperFor(
+  key: string,
+  { home, env }: Choice,
+  inputs: readonly string[],
+  runtime: string,
+): Promise<Helper> {
+  const known = await helpers.get(key);
+  if (known && (!known.child.connected || [...known.inputs].some(([path, stamp]) => stampOf(path) !== stamp)))
+    await dismiss(key);
+  if (!helpers.has(key)) {
+    const started = start([process.execPath, `${runtime}/${LAUNCHER}`, "prettier"], { cwd: home, env }, [
+      "ignore",
+      "ignore",
+      "ignore",
+      "ipc",
+    ]);
+    helpers.set(
+      key,
+      started.then((child) => ({ child: child.on("error", () => {}), inputs: new Map(), turn: Promise.resolve() })),
+    );
+  }
+  const pending = helpers.get(key);
+  if (helpers.size > MOST_HELPERS) void dismiss([...helpers.keys()].find((other) => other !== key) ?? "");
+  const helper = await (pending as Promise<Helper>);
+  for (const path of inputs) if (!helper.inputs.has(path)) helper.inputs.set(path, stampOf(path));
+  return helper;
+}
+
+function ask(helper: Helper, request: PrettierRequest): Promise<PrettierReply> {
+  const { child } = helper;
+  const exchange = (): Promise<PrettierReply> =>
+    new Promise((resolve, reject) => {
+      child.once("exit", reject).once("message", (reply) => {
+        child.off("exit", reject);
+        resolve(reply as PrettierReply);
+      });
+      child.send(request, (error) => error && reject(error));
+    });
+  const reply = helper.turn.then(() => within(FORMAT_TIMEOUT_MS, exchange()));
+  helper.turn = reply.catch(() => {});
+  return reply;
+}
+
+async function dismiss(key: string): Promise<void> {
+  const helper = helpers.get(key);
+  helpers.delete(key);
+  await helper?.then(
+    ({ child }) => killTree(child),
+    () => {},
+  );
+}

@@ -1,0 +1,55 @@
+import { stampOf } from "../../system/files.ts";
+import { pause } from "../../system/lock.ts";
+import { findRepository } from "../../system/repository.ts";
+import { groupBy } from "../../system/text.ts";
+import { allChanges, latestByPath } from "../../workspace/changes.ts";
+import { Git } from "../../workspace/git.ts";
+import { asSpelt, isSecret } from "../../workspace/protection.ts";
+import type { Feature } from "../feature.ts";
+
+const ATTEMPTS = 5;
+
+export const stage: Feature = async (event, context) => {
+  const { config, session, machine, outcome } = context;
+  const waitsForTurn = config.format && config.format.when === "turn";
+  if (waitsForTurn && event.hook_event_name !== "Stop") return undefined;
+  const changes = allChanges(session);
+  const done = session.read<{ count: number }>("staged")?.count ?? 0;
+  const due = new Set(
+    (event.hook_event_name === "Stop" ? changes.slice(done) : (outcome.changed ?? [])).map(({ path }) => path),
+  );
+  // A file that is no longer as the agent left it has been edited by the person since.
+  const paths = [...latestByPath(changes).values()]
+    .filter(
+      ({ path, mixed, stamp }) =>
+        due.has(path) && !mixed && stamp === stampOf(path) && !isSecret(asSpelt(path), context),
+    )
+    .map(({ path }) => path);
+  if (event.hook_event_name === "Stop" || !waitsForTurn) session.write("staged", { count: changes.length });
+
+  for (const [top, group] of groupBy(paths, (path) => findRepository(path)?.top)) {
+    if (top === undefined) continue;
+    const git = new Git(machine.env, top);
+    // Staging a file in conflict would mark the conflict as resolved.
+    const unmerged = new Set(
+      (await git.fields(["diff", "--name-only", "--diff-filter=U", "-z"]))?.map((name) => `${top}/${name}`),
+    );
+    const tracked = await git.fields(["ls-files", "-z", "--deleted"]);
+    const stageable = group.flatMap((path) =>
+      stampOf(path)
+        ? [path]
+        : (tracked ?? [])
+            .map((name) => `${top}/${name}`)
+            .filter((each) => each === path || each.startsWith(`${path}/`)),
+    );
+    const stdin = stageable.flatMap((path) => (unmerged.has(path) ? [] : `${path}\0`)).join("");
+    let attempt = 0;
+    // Another git command may hold the index for a moment.
+    while (stdin && !(await git.bytes(["update-index", "--add", "--remove", "-z", "--stdin"], { stdin }))) {
+      if (++attempt === ATTEMPTS)
+        return { faults: [`git could not stage the agent's files in ${top}. Is another git command running?`] };
+      await pause(50 * attempt);
+    }
+  }
+  return undefined;
+};

@@ -1,0 +1,113 @@
+import type { AfterToolEvent, GuardingEvent } from "../../protocol/events.ts";
+import type { Objection } from "../../protocol/outcome.ts";
+import { textAfter } from "../../protocol/tools.ts";
+import { readText } from "../../system/files.ts";
+import { LIMITS } from "../../system/limits.ts";
+import { below } from "../../system/paths.ts";
+import { findRepository } from "../../system/repository.ts";
+import { oneLine } from "../../system/text.ts";
+import { Git } from "../../workspace/git.ts";
+import { locate } from "../../workspace/project.ts";
+import { asSpelt, isExcepted, isSecret } from "../../workspace/protection.ts";
+import { findTokens } from "../../workspace/tokens.ts";
+import { type Context, combineAll, type Feature, type Outcome } from "../feature.ts";
+import { objectionsTo, type RuleInfo } from "../rule.ts";
+import { addedLines, type Breach, findBreaches, standardsOf } from "./check.ts";
+
+export const SECRET_TOKEN: RuleInfo = {
+  id: "standards/secret-token",
+  verdict: "deny",
+  summary: "Adding a well-known token shape or a private key to a file that git would track.",
+  safer: "Read it from the environment, or use an obvious placeholder.",
+};
+
+const MOST_LINES = 5;
+
+export const checkBeforeWriting: Feature<GuardingEvent> = async (event, context) => {
+  const [file] = (await context.effects()).files;
+  if (file?.kind !== "write") return undefined;
+  const before = readText(file.realPath, LIMITS.sourceFileBytes) ?? "";
+  const after = textAfter(event.tool_name, event.tool_input, before);
+  return after === undefined ? undefined : check(file.realPath, async () => before, after, context);
+};
+
+/** The shell's changes are already on disk, so a breach comes back to Claude as something to mend. */
+export const checkAfterShell: Feature<AfterToolEvent> = async (_event, context) => {
+  const outcomes: (Outcome | undefined)[] = [];
+  for (const { path, via, before } of context.outcome.changed ?? []) {
+    const after = via === "shell" || via === "scan" ? readText(path, LIMITS.sourceFileBytes) : undefined;
+    if (after === undefined || after.includes("\0")) continue;
+    // A file of which no copy was kept had no unstaged changes, so the index has its earlier text.
+    const earlier = async (): Promise<string> => {
+      const top = before === undefined ? findRepository(path)?.top : undefined;
+      return before ?? (top && (await new Git(context.machine.env, top).text("show", `:0:${below(top, path)}`))) ?? "";
+    };
+    outcomes.push(await check(path, earlier, after, context));
+  }
+  const { objections = [], notes = [], faults } = combineAll(outcomes);
+  const mend = (objection: Objection): Objection => ({
+    ...objection,
+    verdict: "deny",
+    reason: `The command ran. Now mend this: ${objection.reason}`,
+  });
+  return { objections: objections.filter(({ rule }) => rule !== SLOW).map(mend), notes, faults };
+};
+
+const SLOW = "hookwright/fault";
+
+async function check(
+  path: string,
+  before: () => Promise<string>,
+  after: string,
+  context: Context,
+): Promise<Outcome | undefined> {
+  const located = locate(context.project, path);
+  if (!located) return undefined;
+  const standards = standardsOf(context.config);
+  // The earlier text may cost a call to git, so it is only fetched for a file that breaks a rule at all.
+  const suspected = await findBreaches(standards, located.relative, standards.length > 0 ? addedLines("", after) : []);
+  const tokens = findTokens(after);
+  if (suspected.length + tokens.length === 0) return undefined;
+
+  const earlier = await before();
+  const added = addedLines(earlier, after);
+  const isAdded = new Set(added.map(({ number }) => number));
+  const breaches = suspected.map((breach) => ({
+    ...breach,
+    lines: breach.lines.filter(({ number }) => isAdded.has(number)),
+  }));
+  const token = tokens.find(({ value }) => !earlier.includes(value));
+  const line = token && added.find(({ text }) => text.includes(token.value));
+  const findings =
+    line && (await wouldBeTracked(path, context))
+      ? [{ what: `${located.relative}:${line.number} adds a secret (${token.name}) to a file that git would track.` }]
+      : [];
+  return combineAll([
+    { objections: objectionsTo(SECRET_TOKEN, findings, context.config) },
+    ...breaches.map((breach) => describe(breach, located.relative)),
+  ]);
+}
+
+async function wouldBeTracked(path: string, context: Context): Promise<boolean> {
+  const top = findRepository(path)?.top;
+  if (top === undefined || isSecret(asSpelt(path), context) || isExcepted(asSpelt(path), context)) return false;
+  return (await new Git(context.machine.env, top).ignored([path])).size === 0;
+}
+
+function describe({ standard, lines, trouble }: Breach, file: string): Outcome | undefined {
+  const { id, verdict, message = `It matches /${standard.pattern}/.` } = standard;
+  if (trouble) {
+    const reason = `The pattern of ${id} could not be checked on ${file}: ${trouble}. Simplify the pattern.`;
+    return { faults: [reason], objections: verdict === "deny" ? [{ verdict: "ask", rule: SLOW, reason }] : [] };
+  }
+  if (lines.length === 0) return undefined;
+  const shown = lines.slice(0, MOST_LINES).map(({ number, text }) => `${file}:${number}: ${oneLine(text, 120)}`);
+  const reason = [
+    ...shown,
+    ...(lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more lines`] : []),
+    message,
+  ].join("\n");
+  return verdict === "deny"
+    ? { objections: [{ verdict, rule: id, reason }] }
+    : { notes: [`Warning: ${reason} [${id}]`] };
+}
