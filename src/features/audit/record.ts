@@ -1,0 +1,48 @@
+// The stored form of a record. docs/audit.md describes it for those who read the files.
+
+export const RECORD_FORMAT = 1;
+/** The `prev` of a log's first record. */
+export const NO_HASH: string = "0".repeat(64);
+export const LOG_FILE: RegExp = /^\d{4}-\d\d-\d\d(_\d{4})?\.jsonl$/;
+/** `,"hash":"…"}` ends every line. The hash is of the line up to there. */
+export const SEAL_LENGTH: number = ',"hash":""}'.length + 64;
+
+export interface Link {
+  readonly seq: number;
+  readonly hash: string;
+}
+
+export interface AuditRecord extends Link {
+  readonly v: number;
+  readonly time: string;
+  readonly type: string;
+  readonly session: string;
+  readonly toolUseId: string | null;
+  readonly user: string;
+  readonly host: string;
+  readonly project: string;
+  readonly cwd: string;
+  readonly prev: string;
+  readonly tool?: string;
+  readonly input?: Readonly<Record<string, unknown>>;
+  readonly verdict?: string;
+  readonly rule?: string;
+  readonly reason?: string;
+  readonly ok?: boolean;
+  readonly exit?: number;
+  readonly durationMs?: number;
+  readonly hookMs?: number;
+  readonly output?: string;
+  readonly [detail: string]: unknown;
+}
+
+export function parseRecord(line: string): AuditRecord | undefined {
+  try {
+    const record = JSON.parse(line);
+    return typeof record?.seq === "number" && typeof record.time === "string" && typeof record.type === "string"
+      ? record
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}

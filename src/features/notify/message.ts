@@ -1,0 +1,52 @@
+import type { Occasion } from "../../config/schema.ts";
+import { nameOf } from "../../system/paths.ts";
+import { branchOf, findRepository } from "../../system/repository.ts";
+import { clip, duration, plural, printable } from "../../system/text.ts";
+import { redact } from "../../workspace/redact.ts";
+import type { Workplace } from "../feature.ts";
+
+export interface Message {
+  readonly occasion: Occasion;
+  readonly title: string;
+  /** What happened, then how long it took and how many files changed. */
+  readonly body: string;
+  readonly project: string;
+  readonly branch: string | undefined;
+  readonly text: string;
+  readonly durationMs: number;
+  readonly filesChanged: number;
+  readonly session: string;
+}
+
+const HEADINGS: Readonly<Record<Occasion, string>> = {
+  attention: "Claude needs you",
+  done: "Claude is done",
+  failed: "Claude could not finish",
+  blocked: "A call was blocked",
+  end: "The session ended",
+};
+
+export function compose(
+  occasion: Occasion,
+  what: string,
+  durationMs: number,
+  filesChanged: number,
+  place: Workplace,
+): Message {
+  const safe = (text: string, length: number): string =>
+    printable(clip(redact(text.slice(0, 8000), place.secrets()).replaceAll("\r\n", "\n").trim(), length), "\n\t");
+  const project = nameOf(place.project.root);
+  const branch = branchOf(findRepository(place.cwd) ?? place.project.repository);
+  const text = safe(what, 600);
+  return {
+    occasion,
+    title: printable(safe(`${project}${branch ? ` (${branch})` : ""}: ${HEADINGS[occasion]}`, 200)),
+    body: [text, `${duration(durationMs)}, ${plural(filesChanged, "file")} changed`].filter(Boolean).join("\n"),
+    project,
+    branch,
+    text,
+    durationMs,
+    filesChanged,
+    session: place.session.id,
+  };
+}
