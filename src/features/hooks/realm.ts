@@ -1,0 +1,98 @@
+// Runs a user's module in a JavaScript realm of its own. That keeps its printing and exiting away from our reply, and
+// gives it its own queue of promise callbacks, which we run under a watchdog: even a loop after an `await` is stopped.
+import { createContext, Script } from "node:vm";
+import { interruptible, Timeout } from "../../system/deadline.ts";
+import { codeOf, Fault } from "../../system/errors.ts";
+
+type Callback = (...args: unknown[]) => unknown;
+
+const NODE_GLOBALS =
+  "Buffer URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal fetch Request Response Headers FormData Blob crypto performance structuredClone atob btoa clearTimeout clearInterval clearImmediate";
+const STEP = new Script("globalThis.__step?.()");
+
+export class Realm {
+  /** What the module has printed since this was last emptied. */
+  printed: string[] = [];
+  readonly process: NodeJS.Process;
+  private readonly context: Record<string, unknown>;
+  /** Thrown by a timer's callback, where no caller could catch it. */
+  private strayError: unknown;
+  private limitMs = 0;
+
+  constructor(root: string) {
+    const print = (...values: unknown[]): boolean =>
+      this.printed.length > 100 || this.printed.push(values.map(String).join(" ")) > 0;
+    const exit = (code?: number): never => {
+      throw new Fault(`it called process.exit(${code ?? ""}); return a result instead`);
+    };
+    const own = { stdout: { write: print }, stderr: { write: print }, exit, cwd: (): string => root };
+    this.process = new Proxy(process, { get: (target, key): unknown => Reflect.get(key in own ? own : target, key) });
+    const guarded =
+      (schedule: (callback: Callback, ...rest: never[]) => unknown) =>
+      (callback: Callback, ...rest: never[]): unknown =>
+        schedule((...args) => this.runCallback(() => callback(...args)), ...rest);
+    const globals = {
+      process: this.process,
+      console: new Proxy({}, { get: (): typeof print => print }),
+      setTimeout: guarded(setTimeout),
+      setInterval: guarded(setInterval),
+      setImmediate: guarded(setImmediate),
+      queueMicrotask: guarded(queueMicrotask),
+    };
+    // Most of these load a part of Node when first read.
+    for (const name of NODE_GLOBALS.split(" "))
+      Object.defineProperty(globals, name, { get: () => Reflect.get(globalThis, name) });
+    this.context = createContext(globals, { microtaskMode: "afterEvaluate" });
+  }
+
+  compile(parameters: readonly string[], code: string, filename: string): Callback {
+    return new Script(`(function (${parameters.join(", ")}) {${code.replace(/^#!/, "//")}\n})`, {
+      filename,
+    }).runInContext(this.context);
+  }
+
+  async run<T>(work: () => T | Promise<T>, ms: number): Promise<T> {
+    const end = Date.now() + ms;
+    let settled: { value: T } | { error: unknown } | undefined;
+    this.limitMs = ms;
+    this.strayError = undefined;
+    const step = (action?: () => void): void => {
+      this.context.__step = (): void => {
+        this.context.__step = undefined;
+        action?.();
+      };
+      try {
+        STEP.runInContext(this.context, { timeout: Math.max(1, end - Date.now()), displayErrors: false });
+      } catch (error) {
+        throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? new Timeout(ms) : error;
+      }
+    };
+    step(() => {
+      const result = work();
+      const then = (result as Promise<T> | undefined)?.then;
+      if (typeof then !== "function") settled = { value: result as T };
+      else
+        then.call(
+          result,
+          (value) => (settled = { value }),
+          (error) => (settled = { error }),
+        );
+    });
+    for (let round = 0; !settled; round++) {
+      await new Promise((resolve) => (round < 20 ? setImmediate(resolve) : setTimeout(resolve, 2)));
+      if (this.strayError !== undefined) throw this.strayError;
+      if (Date.now() >= end) throw new Timeout(ms);
+      step();
+    }
+    if ("error" in settled) throw settled.error;
+    return settled.value;
+  }
+
+  private runCallback(callback: () => unknown): void {
+    try {
+      interruptible(this.limitMs, callback);
+    } catch (error) {
+      this.strayError = error;
+    }
+  }
+}
