@@ -1,0 +1,48 @@
+// What a detached worker does with a queue.
+import { collectorOf } from "../features/audit/export-state.ts";
+import { writeRecords } from "../features/audit/index.ts";
+import type { Workplace } from "../features/feature.ts";
+import { messageOf } from "../system/errors.ts";
+import { type BatchResult, drain, type Job, type JobKind } from "../system/jobs.ts";
+import type { Level } from "../workspace/entries.ts";
+import { projectAt } from "../workspace/project.ts";
+import { type Host, openWorkplace } from "./workplace.ts";
+
+type Handler = (batch: readonly Job[], place: Workplace) => Promise<BatchResult>;
+
+const EXPORT_ATTEMPTS = 5;
+
+const HANDLERS: Readonly<Record<JobKind, Handler>> = {
+  task: async (batch, place) => {
+    const result = await (await import("../features/tasks/deferred.ts")).runDeferred(batch, place);
+    await writeRecords(result.records, place).catch(() => {});
+    // The session's own last export may have gone before this task ended.
+    if (collectorOf(place)) await place.enqueue("export", "export", {});
+    return result;
+  },
+  notify: async (batch, place) => (await import("../features/notify/job.ts")).sendQueued(batch, place),
+  export: async (_batch, place) => {
+    const collector = collectorOf(place);
+    const exported =
+      collector && (await (await import("../features/audit/export.ts")).exportLog(place, collector, EXPORT_ATTEMPTS));
+    return { failure: exported?.problems[0] };
+  },
+};
+
+export function drainQueue(queue: string, host: Omit<Host, "level">): Promise<void> {
+  return drain(queue, async (batch) => {
+    const job = batch.at(-1);
+    if (!job) return {};
+    try {
+      const place = await openWorkplace(
+        { ...host, level: job.level as Level },
+        job.root,
+        job.session,
+        projectAt(host.machine, job.root),
+      );
+      return await HANDLERS[job.kind](batch, place);
+    } catch (error) {
+      return { failure: `Queued work failed: ${messageOf(error)}.`, keep: job.kind === "task" };
+    }
+  });
+}

@@ -1,0 +1,15 @@
+import { GUARD_RULES } from "../features/guard/index.ts";
+import { MASK_WRITTEN } from "../features/mask/index.ts";
+import { PROTECT_RULES } from "../features/protect/index.ts";
+import type { RuleInfo } from "../features/rule.ts";
+import { SECRET_TOKEN } from "../features/standards/index.ts";
+import { NO_SNAPSHOT } from "../features/undo/index.ts";
+
+/** Every built-in rule whose verdict `guard.rules` can change. */
+export const ALL_RULES: readonly RuleInfo[] = [
+  ...PROTECT_RULES,
+  MASK_WRITTEN,
+  ...GUARD_RULES,
+  SECRET_TOKEN,
+  NO_SNAPSHOT,
+];

@@ -1,0 +1,90 @@
+// The file that a settings entry starts. It loads the main bundle through a V8 code cache, and does nothing else.
+import { readFileSync, readSync, writeSync } from "node:fs";
+import { Script } from "node:vm";
+import { BUILD } from "../system/build.ts";
+import { LIMITS } from "../system/limits.ts";
+import { stateFolderOf } from "../system/state-folder.ts";
+import type { Launch } from "./main.ts";
+
+/** Each of a cache's first uses adds the functions that it needed. */
+const GENERATIONS = 6;
+const HOOK_MODE = /^(project|local|user)$/;
+
+/** Keeps at most the limit and a little more, but reads to the end: the client must be able to finish writing. */
+function readEvent(): string {
+  const chunks: Buffer[] = [];
+  for (let total = 0, buffer = Buffer.allocUnsafe(65_536); ; ) {
+    let count = 0;
+    try {
+      count = readSync(0, buffer);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EAGAIN") continue;
+    }
+    if (count === 0) return Buffer.concat(chunks).toString(total > LIMITS.eventBytes ? "latin1" : "utf8");
+    if (total <= LIMITS.eventBytes) chunks.push(Buffer.from(buffer.subarray(0, count)));
+    total += count;
+  }
+}
+
+/** V8 trusts a cache's bytes, and a damaged one can crash it. So the file holds them twice, and they must agree. */
+function readCache(path: string): { data: Buffer; generation: number } | undefined {
+  try {
+    const file = readFileSync(path);
+    const data = file.subarray(0, file.length >> 1);
+    return data.length > 0 && data.equals(file.subarray(data.length, -1))
+      ? { data, generation: file.at(-1) ?? 0 }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function launch(): void {
+  const [mode = "", argument = ""] = process.argv.slice(2);
+  const event = HOOK_MODE.test(mode) ? readEvent() : "";
+  const name = event.match(/"hook_event_name":\s*"(\w{1,30})"/)?.[1] ?? "other";
+  const cachePath = `${stateFolderOf(process.env)}/cache/code/${BUILD}-${process.version}-${process.arch}-${name}${/"tool_name":\s*"Bash"/.test(event) ? "-Bash" : ""}`;
+  const cache = event ? readCache(cachePath) : undefined;
+  const isNodeTooOld = Number.parseInt(process.versions.node, 10) < 20;
+  try {
+    if (isNodeTooOld) throw new RangeError();
+    const filename = `${__dirname}/main.bundle`;
+    const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData: cache?.data });
+    const generation = cache && !script.cachedDataRejected ? cache.generation + 1 : 0;
+    const freshCache = (): Buffer => {
+      const data = script.createCachedData();
+      return Buffer.concat([data, data, Buffer.of(generation)]);
+    };
+    const module = { exports: {} as { main: (launch: Launch) => void } };
+    script.runInThisContext()(module, require, __dirname);
+    module.exports.main({
+      mode,
+      argument,
+      event,
+      runtime: __dirname,
+      cache: event && generation < GENERATIONS ? { path: cachePath, make: freshCache } : undefined,
+    });
+  } catch {
+    const reason = isNodeTooOld
+      ? `hookwright needs Node 20 or later and found ${process.version}, so nothing was checked. Upgrade Node.`
+      : `hookwright's runtime in ${__dirname} is damaged, so nothing was checked. Restore it from git, or run hookwright init.`;
+    const asks = {
+      hookSpecificOutput: { hookEventName: name, permissionDecision: "ask", permissionDecisionReason: reason },
+    };
+    if (event)
+      writeSync(
+        1,
+        JSON.stringify(
+          /^Pre(ToolUse|SkillShellCommand)$/.test(name)
+            ? asks
+            : name === "SessionStart"
+              ? { systemMessage: reason }
+              : {},
+        ),
+      );
+    else writeSync(2, `${reason}\n`);
+    process.exitCode = event ? 0 : 1;
+  }
+}
+
+launch();

@@ -1,0 +1,30 @@
+// The part of Claude Code's interface for mods that ours uses. `claude plugin validate` checks the built mod in a test.
+
+export type Fields = Record<string, unknown>;
+export type Token = string & { readonly isToken: true };
+
+export interface Client {
+  readonly plugin: { readonly name: string };
+  readonly env: {
+    get(name: string): Promise<string | undefined>;
+    set(name: string, value: string | undefined): Promise<{ deny?: string }>;
+  };
+  readonly fs: { exists(path: string): Promise<boolean> };
+  readonly clock: { every(ms: number, callback: () => void): { cancel(): void } };
+  readonly session: { cwd(): Promise<string>; id(): Promise<string> };
+  readonly settings: { read(query: { key: string }): Promise<unknown> };
+  readonly ui: { log(text: string): void; notify(text: string, options: { title: string }): Promise<unknown> };
+  readonly process: {
+    hookEnv(): Promise<Record<string, string>>;
+    run(argv: string[], init: { env: object; stdin: string; timeoutMs: number }): Promise<{ stdout: string }>;
+    open(request: { argv: string[]; env?: object }): Promise<{ token: Token; pid?: number }>;
+    send(request: { token: Token; text: string }): Promise<void>;
+    read(request: { token: Token }): Promise<{ stream?: string; text?: string; exit?: object }>;
+    signal(request: { token: Token; signal: string }): Promise<void>;
+    close(request: { token: Token }): Promise<void>;
+  };
+}
+
+export type Next<Result> = ((event: Fields) => Promise<Result>) & { readonly called?: boolean };
+export type Handler<Result> = ($: Client, event: Fields, next: Next<Result>) => Promise<Result>;
+export type On = <Result>(event: string, handler: Handler<Result>) => { catch(handler: Handler<Result>): void };
