@@ -1,0 +1,125 @@
+import { stringify } from "csv-stringify/sync";
+import { exportLog } from "../features/audit/export.ts";
+import { collectorOf } from "../features/audit/export-state.ts";
+import { type Entry, hasFailed, Joiner, outcomeOf, subjectOf } from "../features/audit/story.ts";
+import { verifyLog } from "../features/audit/verify.ts";
+import { Fault } from "../system/errors.ts";
+import { pause } from "../system/lock.ts";
+import { nameOf } from "../system/paths.ts";
+import { clip, plural, printable } from "../system/text.ts";
+import { type Filters, isWanted, LogReader, logFolders } from "./log-filters.ts";
+import { type CliHost, placeHere, type Status } from "./place.ts";
+import { coloured, complain, localTime, plain, say, stream, style } from "./terminal.ts";
+
+interface LogOptions extends Filters {
+  readonly follow?: boolean;
+  readonly json?: boolean;
+  readonly csv?: boolean;
+}
+
+const BATCH = 200;
+const POLL_MS = 250;
+/** When following, a call is shown without its outcome after this long. */
+const PATIENCE_MS = 2000;
+const COLUMNS = [
+  "time",
+  "session",
+  "user",
+  "host",
+  "project",
+  "type",
+  "tool",
+  "subject",
+  "verdict",
+  "rule",
+  "ok",
+  "exit",
+  "durationMs",
+  "output",
+];
+
+function asLine(entry: Entry, all: boolean | undefined): string {
+  const { record } = entry;
+  const verdict = record.verdict === "ask" || record.verdict === "deny" ? record.verdict : "";
+  const outcome = printable(outcomeOf(entry));
+  const what = printable(
+    `${all ? `${nameOf(String(record.project))}  ` : ""}${String(record.type === "call" ? record.tool : record.type).padEnd(13)} ${clip(subjectOf(record), 200)}`,
+  );
+  const start = style.dim(`${localTime(record.time)}  ${printable(String(record.session).slice(0, 8))}`);
+  return `${`${start}  ${coloured(verdict, verdict.padEnd(4))}  ${what}`.trimEnd()}${outcome && `  ${hasFailed(entry) ? style.red(outcome) : style.dim(outcome)}`}\n`;
+}
+
+function asCells({ record, result }: Entry): string[] {
+  const fields: Record<string, unknown> = { ...result, ...record, subject: subjectOf(record) };
+  return COLUMNS.map((column) => printable(String(fields[column] ?? "")));
+}
+
+function render(entries: readonly Entry[], { json, csv, all }: LogOptions): string {
+  if (csv) return stringify(entries.map(asCells), { escape_formulas: true, record_delimiter: "windows" });
+  if (!json) return entries.map((entry) => asLine(entry, all)).join("");
+  return entries
+    .map(
+      ({ record, result }) =>
+        `${printable(JSON.stringify(record))}\n${result ? `${printable(JSON.stringify(result))}\n` : ""}`,
+    )
+    .join("");
+}
+
+export async function log(host: CliHost, options: LogOptions): Promise<Status> {
+  const place = await placeHere(host);
+  const reader = new LogReader(place, options);
+  // Plain JSON stays in the order of the files, where nothing has to be joined in order to filter it.
+  const joiner = options.json && !options.verdict && !options.failures && !options.text ? undefined : new Joiner();
+  let batch: Entry[] = [];
+  let count = 0;
+  const take = (entries: readonly Entry[]): void => {
+    for (const entry of entries) if (isWanted(entry, options)) batch.push(entry);
+  };
+  const print = async (): Promise<void> => {
+    count += batch.length;
+    if (batch.length > 0) await stream(render(batch, options));
+    batch = [];
+  };
+
+  if (options.csv) await stream(`${COLUMNS.join(",")}\r\n`);
+  do {
+    for (const record of reader.records()) {
+      take(joiner?.add(record) ?? [{ record }]);
+      if (batch.length >= BATCH) await print();
+    }
+    take(joiner?.flush((call) => !options.follow || Date.now() - Date.parse(call.time) > PATIENCE_MS) ?? []);
+    await print();
+    if (options.follow) await pause(POLL_MS);
+  } while (options.follow);
+
+  if (count === 0 && !options.json && !options.csv)
+    complain(`No records${options.all ? "" : ` for ${place.project.root}`}.`);
+  if (reader.unreadable > 0)
+    complain(
+      `${plural(reader.unreadable, "line")} could not be read. \`${place.commandLine("log verify")}\` says where.`,
+    );
+  return reader.unreadable > 0 ? 1 : 0;
+}
+
+export async function verify(host: CliHost, { all }: Filters): Promise<Status> {
+  let status: Status = 0;
+  for (const folder of logFolders(await placeHere(host), all)) {
+    const { count, last, problem } = await verifyLog(folder);
+    if (problem) status = 1;
+    if (problem) say(plain(`${folder}/${problem}`));
+    else if (last)
+      say(plain(`${folder}: ${plural(count, "record")} intact. The last is ${last.seq}, with the hash ${last.hash}.`));
+    else if (!all) say(plain(`${folder}: there are no records.`));
+  }
+  return status;
+}
+
+export async function exportNow(host: CliHost): Promise<Status> {
+  const place = await placeHere(host, false);
+  const collector = collectorOf(place);
+  if (!collector) throw new Fault('No collector is set. Add "audit": { "otlp": "https://…" } to the config.');
+  const { sent, problems } = await exportLog(place, collector, 3);
+  say(`Sent ${plural(sent, "record")}.`);
+  problems.forEach(complain);
+  return problems.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,37 @@
+import { describeProblem } from "../config/load.ts";
+import { type Host, openWorkplace } from "../engine/workplace.ts";
+import type { Workplace } from "../features/feature.ts";
+import { resolvePath } from "../system/paths.ts";
+import { findInstalls, type Level } from "../workspace/entries.ts";
+import { type Project, projectAround } from "../workspace/project.ts";
+import { complain } from "./terminal.ts";
+
+export type CliHost = Omit<Host, "level">;
+/** A command gives its exit code. */
+export type Status = 0 | 1;
+
+export interface LevelOptions {
+  readonly user?: boolean;
+  readonly local?: boolean;
+}
+
+export function levelOf({ user, local }: LevelOptions): Level {
+  return user ? "user" : local ? "local" : "project";
+}
+
+/** The level whose hook would serve this project. With no install, what `init` would give. */
+export function levelIn({ machine }: CliHost, project: Project): Level {
+  return findInstalls(machine, project.root)[0]?.level ?? "project";
+}
+
+export function placeHere(host: CliHost, readOnly = true): Promise<Workplace> {
+  const cwd = resolvePath("/", process.cwd());
+  const project = projectAround(host.machine, cwd);
+  return openWorkplace({ ...host, readOnly, level: levelIn(host, project) }, cwd, "command-line", project);
+}
+
+/** Says what is wrong with the config, and whether anything is. */
+export function warnOfConfig({ loaded, project }: Workplace): boolean {
+  for (const problem of loaded.problems) complain(describeProblem(problem, project.root));
+  return loaded.problems.length > 0;
+}

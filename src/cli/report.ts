@@ -1,0 +1,25 @@
+import { type Entry, Joiner } from "../features/audit/story.ts";
+import { renderReport } from "../report/page.ts";
+import { ReportData } from "../report/rows.ts";
+import { writePrivate } from "../system/files.ts";
+import { nameOf, realPath, resolvePath } from "../system/paths.ts";
+import { type Filters, isWanted, LogReader } from "./log-filters.ts";
+import { type CliHost, placeHere, type Status } from "./place.ts";
+import { plain, say } from "./terminal.ts";
+
+export async function report(host: CliHost, options: Filters & { out?: string }): Promise<Status> {
+  const place = await placeHere(host);
+  const data = new ReportData();
+  const joiner = new Joiner();
+  const take = (entries: readonly Entry[]): void => {
+    for (const entry of entries) if (isWanted(entry, options)) data.add(entry);
+  };
+  for (const record of new LogReader(place, options).records()) take(joiner.add(record));
+  take(joiner.flush());
+  // The page holds prompts and commands, so by default it stays as private as the log, and out of the repository.
+  const path =
+    options.out === undefined ? `${place.project.state}/report.html` : realPath(resolvePath(place.cwd, options.out));
+  writePrivate(path, renderReport(data.finish(options.all ? "All projects" : nameOf(place.project.root))));
+  say(plain(path));
+  return 0;
+}

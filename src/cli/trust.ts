@@ -1,0 +1,25 @@
+import { setTrust } from "../workspace/trust.ts";
+import { type CliHost, placeHere, type Status } from "./place.ts";
+import { plain, say } from "./terminal.ts";
+
+export async function trust(host: CliHost, { revoke }: { revoke?: boolean }): Promise<Status> {
+  const { machine, project, loaded } = await placeHere(host);
+  setTrust(machine, project, !revoke);
+  if (revoke) {
+    say(plain(`${project.root} is no longer trusted. A user-level install runs nothing from it.`));
+    return 0;
+  }
+  const commands = loaded.layers
+    .slice(1)
+    .flatMap(({ tasks = [], hooks = [] }) => [
+      ...tasks.map(({ run }) => run),
+      ...hooks.map((hook) => (typeof hook === "string" ? hook : hook.command)),
+    ]);
+  say(
+    plain(
+      `${project.root} is trusted. Its config holds in full, and its formatters${commands.length > 0 ? " and these commands" : ""} may run.`,
+    ),
+    ...commands.map((command) => plain(`  ${command}`)),
+  );
+  return 0;
+}

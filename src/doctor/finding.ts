@@ -1,0 +1,38 @@
+import type { ScriptHook } from "../config/schema.ts";
+import { positionOf } from "../system/json-document.ts";
+import type { Level } from "../workspace/entries.ts";
+
+/** A mechanical repair: a new text for the settings file, with a hook to move under `hooks`, or a script to make executable. */
+export interface Repair {
+  readonly edit?: (text: string) => string;
+  readonly moved?: ScriptHook;
+  readonly executable?: string;
+}
+
+export interface Finding {
+  readonly rule: string;
+  /** An error is a hook that is dead, or a file that is ignored. */
+  readonly severity: "error" | "warning";
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** What really happens. */
+  readonly effect: string;
+  readonly fix: string;
+  readonly repair?: Repair | undefined;
+}
+
+export type Remark = Omit<Finding, "file" | "line" | "column">;
+
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface SettingsSource extends Source {
+  readonly level: Level | "managed";
+}
+
+export function at({ path, text }: Source, offset: number, remark: Remark): Finding {
+  return { ...remark, file: path, ...positionOf(text, offset) };
+}

@@ -1,0 +1,156 @@
+// Finds the checks that a project already uses, as ready tasks.
+import type { Task } from "../config/schema.ts";
+import { FORMATTERS } from "../features/format/formatters.ts";
+import { walk } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { below, parentOf } from "../system/paths.ts";
+import { which } from "../system/programs.ts";
+import { unique, words } from "../system/text.ts";
+import { isWorthEntering } from "../workspace/build-output.ts";
+import { Folder } from "../workspace/folder.ts";
+
+export interface Detected {
+  readonly formatters: readonly string[];
+  readonly checks: readonly Task[];
+  readonly tests: readonly Task[];
+}
+
+interface Tool {
+  readonly name: string;
+  readonly endings: string;
+  readonly isUsedIn: (folder: Folder, machine: Machine) => boolean;
+  readonly run: string | ((folder: Folder) => string);
+  readonly isTest?: boolean;
+}
+
+const SCRIPTS = "js jsx mjs cjs ts tsx mts cts";
+const DEPTH = 3;
+const hasConfig = (folder: Folder, pattern: RegExp): boolean => folder.names.some((name) => pattern.test(name));
+const inPyproject = (folder: Folder, tool: string): boolean => folder.text("pyproject.toml").includes(`[tool.${tool}`);
+
+/** Fixes come first, so that the later checks see the final code. */
+const TOOLS: readonly Tool[] = [
+  {
+    name: "eslint",
+    endings: SCRIPTS,
+    isUsedIn: (folder) => hasConfig(folder, /^(eslint\.config\.|\.eslintrc)/),
+    run: "eslint --fix --quiet {files}",
+  },
+  {
+    name: "biome",
+    endings: SCRIPTS,
+    isUsedIn: (folder) => folder.has("biome.json", "biome.jsonc"),
+    run: "biome check --write --no-errors-on-unmatched {files}",
+  },
+  {
+    name: "ruff",
+    endings: "py",
+    isUsedIn: (folder) =>
+      folder.has("ruff.toml", ".ruff.toml") || inPyproject(folder, "ruff") || folder.requires("ruff"),
+    run: "ruff check --fix --force-exclude {files}",
+  },
+  {
+    name: "goimports",
+    endings: "go",
+    isUsedIn: (folder, machine) => folder.has("go.mod") && !!which("goimports", machine),
+    run: "goimports -w {files}",
+  },
+  {
+    name: "tsc",
+    endings: "ts tsx mts cts",
+    isUsedIn: (folder) => folder.has("tsconfig.json") && folder.has("package.json"),
+    // Without -b, a config that only lists references checks nothing.
+    run: (folder) => (/"references"\s*:\s*\[\s*\{/.test(folder.text("tsconfig.json")) ? "tsc -b" : "tsc --noEmit"),
+  },
+  {
+    name: "mypy",
+    endings: "py",
+    isUsedIn: (folder) => folder.has("mypy.ini", ".mypy.ini") || inPyproject(folder, "mypy") || folder.requires("mypy"),
+    run: "mypy {files}",
+  },
+  {
+    name: "vitest",
+    isTest: true,
+    endings: SCRIPTS,
+    isUsedIn: (folder) => folder.dependsOn("vitest") || hasConfig(folder, /^vitest\.config\./),
+    run: "vitest related --run --passWithNoTests {files}",
+  },
+  {
+    name: "jest",
+    isTest: true,
+    endings: SCRIPTS,
+    isUsedIn: (folder) => folder.dependsOn("jest") || hasConfig(folder, /^jest\.config\./),
+    run: "jest --passWithNoTests --findRelatedTests {files}",
+  },
+  {
+    name: "pytest",
+    isTest: true,
+    endings: "py",
+    isUsedIn: (folder) =>
+      folder.has("pytest.ini") ||
+      inPyproject(folder, "pytest") ||
+      folder.requires("pytest") ||
+      (folder.isPackage && folder.has("conftest.py")),
+    run: "pytest -q {tests}",
+  },
+  { name: "go test", isTest: true, endings: "go", isUsedIn: (folder) => folder.has("go.mod"), run: "go test {dirs}" },
+  {
+    name: "cargo test",
+    isTest: true,
+    endings: "rs",
+    isUsedIn: (folder) => /^\[package\]/m.test(folder.text("Cargo.toml")),
+    run: "cargo test --quiet",
+  },
+];
+
+/** The root, then each package below it. */
+export function packagesIn(root: string): Folder[] {
+  const isOwn = (name: string): boolean =>
+    isWorthEntering(name) && !/^(\.|(fixtures|__fixtures__|testdata|examples?|templates?)$)/.test(name);
+  const inner = Array.from(walk(root, ({ entry, depth }) => depth < DEPTH && isOwn(entry.name))).filter(
+    ({ entry }) => entry.isDirectory() && isOwn(entry.name),
+  );
+  return [new Folder(root), ...inner.map(({ path }) => new Folder(path)).filter(({ isPackage }) => isPackage)];
+}
+
+export function formattersIn(packages: readonly Folder[]): string[] {
+  return FORMATTERS.filter(({ configuredIn, declaredIn }) =>
+    packages.some((folder) => configuredIn(folder) || declaredIn?.(folder)),
+  ).map(({ name }) => name);
+}
+
+export function detect(root: string, machine: Machine): Detected {
+  const folders = packagesIn(root);
+  const tasksOf = (isTest: boolean): Task[] =>
+    TOOLS.filter((tool) => !!tool.isTest === isTest).flatMap((tool) => tasksFor(tool, folders, root, machine));
+  return { formatters: formattersIn(folders), checks: tasksOf(false), tests: tasksOf(true) };
+}
+
+function tasksFor(tool: Tool, folders: readonly Folder[], root: string, machine: Machine): Task[] {
+  const all = folders.filter((folder) => tool.isUsedIn(folder, machine));
+  const packages = all.filter(({ path }) => path !== root);
+  const runOf = (folder: Folder): string => (typeof tool.run === "string" ? tool.run : tool.run(folder));
+  // A tsconfig.json at the root of a monorepo is its packages' shared base, and no project to check.
+  const isOnlyBase =
+    tool.name === "tsc" && packages.length > 0 && !folders.every((folder) => all.includes(folder) && folder.has("src"));
+  const users = isOnlyBase ? packages : all;
+  return unique(users.map(runOf)).map((run, index): Task => {
+    const own = users.filter((folder) => runOf(folder) === run);
+    const isSibling = (folder: Folder, other: Folder): boolean => parentOf(other.path) === parentOf(folder.path);
+    // `packages/*` rather than each by name, so that a new package is covered too.
+    const prefixOf = (folder: Folder): string => {
+      const allSiblingsUseIt =
+        parentOf(folder.path) !== root && folders.every((other) => !isSibling(folder, other) || own.includes(other));
+      return allSiblingsUseIt ? `${below(root, parentOf(folder.path))}/*/**/` : `${below(root, folder.path)}/**/`;
+    };
+    const prefixes = own.some(({ path }) => path === root) ? [""] : unique(own.map(prefixOf));
+    const files = prefixes.flatMap((prefix) => words(tool.endings).map((ending) => `${prefix}*.${ending}`));
+    return {
+      name: index === 0 ? tool.name : `${tool.name} ${index + 1}`,
+      files,
+      run,
+      when: "turn",
+      ...(packages.length > 0 && { per: "package" }),
+    };
+  });
+}
