@@ -1,0 +1,25 @@
+import { readFileSync } from "node:fs";
+import { defineConfig } from "vitest/config";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+const project = (name: string, folder: string, env = {}) => ({
+  extends: true as const,
+  test: { name, env, include: [`test/${folder}/*.test.ts`] },
+});
+
+export default defineConfig({
+  define: { __VERSION__: JSON.stringify(version), __BUILD__: '"test"' },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    maxWorkers: "100%",
+    setupFiles: ["test/support/setup.ts"],
+    projects: [
+      project("unit", "unit"),
+      project("cli", "cli"),
+      project("client", "client"),
+      project("cold", "e2e", { HOOKWRIGHT_TEST_PATH: "cold" }),
+      project("resident", "e2e", { HOOKWRIGHT_TEST_PATH: "resident" }),
+    ],
+  },
+});
