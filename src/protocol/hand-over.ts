@@ -9,7 +9,10 @@ import { type EventName, isOneOf } from "./events.ts";
  */
 export const HAND_OVER = "HOOKWRIGHT_RESIDENT";
 
-/** SessionStart is not among them: only a settings hook gets `CLAUDE_ENV_FILE`. */
+/**
+ * A session's start and end are not among them: only a settings hook gets `CLAUDE_ENV_FILE`, and the client ends a mod's
+ * children before it raises SessionEnd.
+ */
 export const MOD_EVENTS = [
   "PreToolUse",
   "PostToolUse",
@@ -22,7 +25,6 @@ export const MOD_EVENTS = [
   "SubagentStop",
   "Stop",
   "StopFailure",
-  "SessionEnd",
 ] as const;
 
 export function isServedByMod(name: EventName, env: Env): boolean {

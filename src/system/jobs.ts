@@ -34,9 +34,20 @@ export function addJob(queue: string, job: Job): void {
   writePrivate(`${queue}/${uniqueName()}.job`, JSON.stringify({ version: FORMAT, ...job }));
 }
 
+/** At its exit the client ends every descendant of the mod's child, so a worker is started by a go-between that leaves at once. */
 export async function startWorker(queue: string, launcher: string, env: Env): Promise<void> {
-  const worker = await start([process.execPath, launcher, "job", queue], { cwd: queue, env, outlive: true }, "ignore");
-  worker.on("error", () => {}).unref();
+  const goBetween = await start(
+    [...goBetweenFor(process.platform), process.execPath, launcher, "job", queue],
+    { cwd: queue, env },
+    "ignore",
+  );
+  await new Promise((resolve, reject) => goBetween.on("exit", resolve).on("error", reject));
+}
+
+export function goBetweenFor(platform: NodeJS.Platform): string[] {
+  const detach =
+    'child_process.spawn(process.argv[1], process.argv.slice(2), { detached: true, stdio: "ignore", windowsHide: true }).unref()';
+  return platform === "win32" ? [process.execPath, "-e", detach] : ["/bin/sh", "-c", '"$@" &', "sh"];
 }
 
 export function pendingJobs<T>(queue: string): Job<T>[] {

@@ -90,15 +90,15 @@ export function failureOf(result: RunResult): string | undefined {
   return result.problem ?? (result.status === 0 ? undefined : `exited with status ${result.status}`);
 }
 
-/** Starts a program in a process group of its own, so that it can be ended whole or can outlive us. */
+/** Starts a program in a process group of its own, so that it can be ended whole. */
 export async function start(
   [program = "", ...args]: readonly string[],
-  { cwd, env, outlive }: { readonly cwd: string; readonly env: Env; readonly outlive?: boolean },
+  { cwd, env }: Pick<RunOptions, "cwd" | "env">,
   stdio: StdioOptions,
 ): Promise<ChildProcess> {
   const isWindows = process.platform === "win32";
   const { spawn } = isWindows ? await import("cross-spawn") : await import("node:child_process");
-  return spawn(program, args, { cwd, env, stdio, detached: outlive || !isWindows, windowsHide: true });
+  return spawn(program, args, { cwd, env, stdio, detached: !isWindows, windowsHide: true });
 }
 
 export function killTree(child: ChildProcess): void {

@@ -219,10 +219,14 @@ async function serve($: Client, e: Fields, next: Next<ModResult>): Promise<ModRe
     return merge(theirs, unchecked(e));
   }
   const call = state.calls.get(e.tool_use_id);
-  if (call) call.failureText = reply.failureText;
+  const result = merge(theirs, reply.result);
+  // With the error's text replaced, the client drops the notes that came with it.
+  if (call && reply.failureText !== undefined) {
+    call.failureText = [reply.failureText, result.block ?? [], result.additionalContext ?? []].flat().join("\n\n");
+  }
   if (reply.message) $.ui.log(reply.message);
   if (reply.notice) $.ui.notify(reply.notice.body, { title: reply.notice.title }).catch(() => {});
-  return merge(theirs, reply.result);
+  return result;
 }
 
 async function aroundCall(_$: Client, e: Fields, next: Next<ToolResult>): Promise<ToolResult> {
@@ -254,5 +258,4 @@ export function register(on: On): void {
   on("classic.SubagentStop", serve);
   on("classic.Stop", serve);
   on("classic.StopFailure", serve);
-  on("classic.SessionEnd", serve);
 }

@@ -1,0 +1,30 @@
+// The resident child's memory over a long session.
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { ordinaryProject } from "./cold.mjs";
+import { ms, ratio, show } from "./measure.mjs";
+
+const EVENTS = 20_000;
+
+export async function memory() {
+  const box = ordinaryProject({ protect: { readOnly: ["deploy/"] } });
+  const flag = box.read(".claude/skills/hookwright/hooks/register.jsx").match(/--max-semi-space-size=\d+/)[0];
+  const child = spawn(process.execPath, [flag, box.path(".claude/hookwright/run"), "serve", "project"], { cwd: box.root, env: { ...box.env, CLAUDE_PROJECT_DIR: box.root }, stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const samples = [];
+  const start = performance.now();
+  for (let id = 0; id < EVENTS; id++) {
+    const step = id >> 1;
+    const calls = [["Bash", { command: `grep -n "name${step}" src/f${step}.ts | head` }], ["Read", { file_path: box.path(`src/f${step}.ts`) }], ["Bash", { command: `rm -f out/${step}.txt; git log -${step}` }]];
+    const call = box.call(...calls[step % calls.length], { tool_use_id: `call-${step}` });
+    const event = id % 2 === 0 ? call : { ...call, hook_event_name: "PostToolUse", tool_response: { stdout: `line ${step}\n`.repeat(50), stderr: "" } };
+    child.stdin.write(`${JSON.stringify({ id, event })}\n`);
+    while ((await lines.next()).value === "");
+    if (id % 1000 === 999) samples.push(Number(box.run(["ps", "-o", "rss=", "-p", String(child.pid)]).stdout) / 1024);
+  }
+  child.stdin.end();
+  const [early, late] = [Math.max(...samples.slice(0, 5)), Math.max(...samples.slice(-5))];
+  show("the engine's own time for an event", ms((performance.now() - start) / EVENTS));
+  show(`peak over ${EVENTS} events`, `${Math.max(...samples).toFixed(0)} MB`, Math.max(...samples), 100);
+  ratio("peak in the last quarter / peak in the first", late / early, 1.1);
+}
