@@ -2,33 +2,49 @@
 import { Sandbox, TOOLS } from "../test/support/sandbox.mjs";
 import { interleaved, measureNode, median, ms, ratio, show, timed } from "./measure.mjs";
 
-export const PEER = [`${TOOLS}/.bin/cc-safety-net`, "hook", "--claude-code"];
+export const PEER = [`${TOOLS}/.bin/cc-safety-net`, "hook", "--coding-cli"];
 
 export function ordinaryProject(config) {
-  return new Sandbox({ ".gitignore": ".env\n", ".env": "API_KEY=k9Xv2mQ7pL4wZ8rT1nB6\n", "src/a.ts": "export {};\n", "empty.cjs": "" }).install(config);
+  return new Sandbox({
+    ".gitignore": ".env\n",
+    ".env": "API_KEY=k9Xv2mQ7pL4wZ8rT1nB6\n",
+    "src/a.ts": "export {};\n",
+    "empty.cjs": "",
+  }).install(config);
 }
 
 export async function cold() {
   const box = ordinaryProject();
-  const withModule = ordinaryProject().write({ "hook.ts": 'export default { event: "PreToolUse", run: ({ commands }: any) => commands.some((c: any) => c.program === "kubectl") && { deny: "No." } };' }).install({ hooks: ["./hook.ts"] });
+  const withModule = ordinaryProject()
+    .write({
+      "hook.ts":
+        'export default { event: "PreToolUse", run: ({ commands }: any) => commands.some((c: any) => c.program === "kubectl") && { deny: "No." } };',
+    })
+    .install({ hooks: ["./hook.ts"] });
   const hook = (where) => [where.path(".claude/hookwright/run"), "project"];
-  const call = (where, command) => JSON.stringify({ ...where.call("Bash", { command }), permission_mode: "default", transcript_path: "" });
-  const node = (where, args, input) => () => timed(() => where.run([process.execPath, ...args], { input: input(), env: { CLAUDE_PROJECT_DIR: where.root } }));
-  const ordinary = "npm test 2>&1 | tail -20";
-  if (!box.run([process.execPath, ...PEER], { input: call(box, "git push --force") }).stdout.includes("deny")) throw new Error("The peer is not guarding.");
+  const call = (where, command) =>
+    JSON.stringify({ ...where.call("Bash", { command }), permission_mode: "default", transcript_path: "" });
+  const node = (where, args, input) => () =>
+    timed(() => where.run([process.execPath, ...args], { input: input(), env: { CLAUDE_PROJECT_DIR: where.root } }));
+  const ordinary = "npm test -- src/checkout.test.ts 2>&1 | tail -20";
+  if (!box.run([process.execPath, ...PEER], { input: call(box, "git push --force") }).stdout.includes("deny"))
+    throw new Error("The peer is not guarding.");
 
   const times = await interleaved(
     80,
     {
       empty: node(box, ["empty.cjs"], () => call(box, ordinary)),
       call: node(box, hook(box), () => call(box, ordinary)),
-      idle: node(box, hook(box), () => JSON.stringify(box.event("Notification", { notification_type: "auth_success", message: "" }))),
+      idle: node(box, hook(box), () =>
+        JSON.stringify(box.event("Notification", { notification_type: "auth_success", message: "" })),
+      ),
       module: node(withModule, hook(withModule), () => call(withModule, ordinary)),
       peer: node(box, PEER, () => call(box, ordinary)),
     },
     8,
   );
-  const peak = (args) => median(Array.from({ length: 9 }, () => measureNode(box, args, { input: call(box, ordinary) }).megabytes));
+  const peak = (args) =>
+    median(Array.from({ length: 9 }, () => measureNode(box, args, { input: call(box, ordinary) }).megabytes));
   show("an empty Node script", ms(times.empty));
   show("hookwright, PreToolUse of a Bash call", ms(times.call));
   show("cc-safety-net, the same event", ms(times.peer));

@@ -10,7 +10,9 @@ import { measureNode, ms, ratio, show, timed } from "./measure.mjs";
 export async function log() {
   const box = new Sandbox();
   const folder = writeLog(box, 1_000_000);
-  const jq = timed(() => spawnSync("jq", ["-c", ".", ...readdirSync(folder).map((name) => `${folder}/${name}`)], { stdio: "ignore" }));
+  const jq = timed(() =>
+    spawnSync("jq", ["-c", ".", ...readdirSync(folder).map((name) => `${folder}/${name}`)], { stdio: "ignore" }),
+  );
   show("jq -c . over a million records", `${(jq / 1000).toFixed(1)} s`);
   for (const args of [[], ["--json"], ["--csv"], ["--text", "nothing"], ["verify"]]) {
     const { time, megabytes } = measureNode(box, [CLI, "log", ...args], { discard: true });

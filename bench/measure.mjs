@@ -26,10 +26,17 @@ export function timed(work) {
 /** Runs a Node script, and gives its time and its peak memory in MB. */
 export function measureNode(box, args, options = {}) {
   const probe = `${box.base}/peak.cjs`;
-  box.write({ [probe]: 'process.on("exit", () => require("fs").writeSync(3, String(process.resourceUsage().maxRSS)));' });
+  box.write({
+    [probe]: 'process.on("exit", () => require("fs").writeSync(3, String(process.resourceUsage().maxRSS)));',
+  });
   const start = performance.now();
   const env = { ...box.env, CLAUDE_PROJECT_DIR: box.root };
-  const { output } = spawnSync(process.execPath, ["--require", probe, ...args], { cwd: box.root, env, stdio: ["pipe", options.discard ? "ignore" : "pipe", "inherit", "pipe"], input: options.input ?? "" });
+  const { output } = spawnSync(process.execPath, ["--require", probe, ...args], {
+    cwd: box.root,
+    env,
+    stdio: ["pipe", options.discard ? "ignore" : "pipe", "inherit", "pipe"],
+    input: options.input ?? "",
+  });
   return { time: performance.now() - start, megabytes: Number(output[3]) / 1024, stdout: String(output[1]) };
 }
 
@@ -39,7 +46,9 @@ export let misses = 0;
 export function show(label, figure, value, most) {
   const isMet = most === undefined || value <= most;
   if (!isMet) misses++;
-  console.log(`  ${label.padEnd(58)} ${figure}${most === undefined ? "" : `  (${isMet ? "within" : "MISSES"} ${Number(most.toFixed(2))})`}`);
+  console.log(
+    `  ${label.padEnd(58)} ${figure}${most === undefined ? "" : `  (${isMet ? "within" : "MISSES"} ${Number(most.toFixed(2))})`}`,
+  );
 }
 
 export const ratio = (label, value, most) => show(label, value.toFixed(2), value, most);

@@ -9,15 +9,30 @@ const EVENTS = 20_000;
 export async function memory() {
   const box = ordinaryProject({ protect: { readOnly: ["deploy/"] } });
   const flag = box.read(".claude/skills/hookwright/hooks/register.jsx").match(/--max-semi-space-size=\d+/)[0];
-  const child = spawn(process.execPath, [flag, box.path(".claude/hookwright/run"), "serve", "project"], { cwd: box.root, env: { ...box.env, CLAUDE_PROJECT_DIR: box.root }, stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(process.execPath, [flag, box.path(".claude/hookwright/run"), "serve", "project"], {
+    cwd: box.root,
+    env: { ...box.env, CLAUDE_PROJECT_DIR: box.root },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const samples = [];
   const start = performance.now();
   for (let id = 0; id < EVENTS; id++) {
     const step = id >> 1;
-    const calls = [["Bash", { command: `grep -n "name${step}" src/f${step}.ts | head` }], ["Read", { file_path: box.path(`src/f${step}.ts`) }], ["Bash", { command: `rm -f out/${step}.txt; git log -${step}` }]];
+    const calls = [
+      ["Bash", { command: `grep -n "name${step}" src/f${step}.ts | head` }],
+      ["Read", { file_path: box.path(`src/f${step}.ts`) }],
+      ["Bash", { command: `rm -f out/${step}.txt; git log -${step}` }],
+    ];
     const call = box.call(...calls[step % calls.length], { tool_use_id: `call-${step}` });
-    const event = id % 2 === 0 ? call : { ...call, hook_event_name: "PostToolUse", tool_response: { stdout: `line ${step}\n`.repeat(50), stderr: "" } };
+    const event =
+      id % 2 === 0
+        ? call
+        : {
+            ...call,
+            hook_event_name: "PostToolUse",
+            tool_response: { stdout: `line ${step}\n`.repeat(50), stderr: "" },
+          };
     child.stdin.write(`${JSON.stringify({ id, event })}\n`);
     while ((await lines.next()).value === "");
     if (id % 1000 === 999) samples.push(Number(box.run(["ps", "-o", "rss=", "-p", String(child.pid)]).stdout) / 1024);

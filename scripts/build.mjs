@@ -4,42 +4,12 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { build, transform } from "esbuild";
-import { importSource, root, version } from "./source.mjs";
+import { transform } from "esbuild";
+import { BUILD_SLOT, bundle, bundledPackages, lazyBundle } from "./bundle.mjs";
+import { importSource, root } from "./source.mjs";
 
-const BUILD_SLOT = "@@BUILD-ID@@";
 const read = (path) => readFileSync(join(root, path), "utf8");
-const packages = new Set();
-
-async function bundle(entry, options = {}) {
-  const result = await build({
-    absWorkingDir: root,
-    entryPoints: [entry],
-    bundle: true,
-    write: false,
-    metafile: true,
-    minify: true,
-    legalComments: "none",
-    platform: "node",
-    target: "node20",
-    format: "cjs",
-    mainFields: ["module", "main"],
-    supported: { "dynamic-import": false },
-    ...options,
-    define: { __VERSION__: JSON.stringify(version), __BUILD__: JSON.stringify(BUILD_SLOT), ...options.define },
-  });
-  for (const input of Object.keys(result.metafile.inputs)) {
-    const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
-    if (folder) packages.add(folder);
-  }
-  return result.outputFiles[0].text;
-}
-
 const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, BUILD_SLOT.length);
-
-/** The launcher reads the bundle as Latin-1, which is quicker than UTF-8, and esbuild leaves regular expressions as they are. */
-const asAscii = (code) =>
-  code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 async function mod() {
   const { code } = await transform(read("src/runtime/mod/register.ts"), {
@@ -72,7 +42,7 @@ async function schema() {
 }
 
 function licences() {
-  const notices = [...packages].sort().map((folder) => {
+  const notices = [...bundledPackages].sort().map((folder) => {
     const { name, license, author } = JSON.parse(read(`${folder}/package.json`));
     const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
     return `${name} (${license})\n\n${file ? read(`${folder}/${file}`).trim() : `By ${author?.name ?? author ?? "its authors"}.`}`;
@@ -86,13 +56,10 @@ const report = {
   ),
   __REPORT_STYLE__: JSON.stringify(await bundle("src/report/browser/style.css", { target: "es2022" })),
 };
-const main = asAscii(
-  `(function(module,require,__dirname){${await bundle("src/runtime/main.ts", { define: report })}})\n`,
-);
+const main = await lazyBundle("src/runtime/main.ts", { define: report });
 const launcher = await bundle("src/runtime/launcher.ts", { minify: false, target: "node12.20" });
 const library = await bundle("src/index.ts", {
   format: "esm",
-  supported: {},
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },

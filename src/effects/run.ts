@@ -1,6 +1,7 @@
 // One running program, and all that a table of programs may do with it.
 import { Fault } from "../system/errors.ts";
 import { LIMITS } from "../system/limits.ts";
+import type { Table } from "../system/table.ts";
 import type { Invocation, Touch, WrittenWord } from "./analysis.ts";
 import { DOWNLOADED, derivedFrom, display, globsAsText, isKnown, UNKNOWN } from "./marks.ts";
 import { type Options, parseOptions, type Syntax } from "./options.ts";
@@ -10,7 +11,7 @@ import type { Site, TouchDetails, Trace } from "./trace.ts";
 
 /** Records what the program does, and gives what it prints. */
 export type Program = (run: Run) => string | undefined;
-export type Programs = Readonly<Record<string, Program>>;
+export type Programs = Table<Program>;
 export type Dialect = "posix" | "powershell";
 
 /** What the programs need from the layers that call them. */
@@ -145,23 +146,12 @@ export class Run {
   }
 }
 
-/** Gives several names the same program. */
-export function alike(names: string, program: Program): Programs {
+/** One program for each entry of a table. */
+export function fromTable<T>(table: Table<T>, program: (run: Run, entry: T) => string | undefined): Programs {
   return Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, program]),
-  );
-}
-
-/** One program for each entry of a table. A key may hold several names. */
-export function fromTable<T>(
-  table: Readonly<Record<string, T>>,
-  program: (run: Run, entry: T) => string | undefined,
-): Programs {
-  return Object.assign(
-    {},
-    ...Object.entries(table).map(([names, entry]) => alike(names, (run) => program(run, entry))),
+    Object.entries(table).map(([names, entry]): [string, Program] => [
+      names,
+      (run): string | undefined => program(run, entry),
+    ]),
   );
 }

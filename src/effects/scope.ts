@@ -23,6 +23,7 @@ export class Scope implements Site {
   exitsOnError = false;
   private readonly variables = new Map<string, Variable>();
   private parent: Scope | undefined;
+  private inherit: ((name: string) => string | undefined) | undefined;
   private seesOnlyExported = false;
 
   private constructor(cwd: string) {
@@ -31,18 +32,13 @@ export class Scope implements Site {
 
   static of({ cwd, home, root, env }: Place): Scope {
     const scope = new Scope(cwd);
-    // Only paths and the user's name are taken from the environment: other values may be secrets, and no rule needs them.
-    const inherited = Object.entries(env).filter(([name, value = ""]) => name === "USER" || isAbsolute(value));
-    const known = {
-      TMPDIR: "/tmp",
-      TEMP: "/tmp",
-      TMP: "/tmp",
-      ...Object.fromEntries(inherited),
-      HOME: home,
-      CLAUDE_PROJECT_DIR: root,
-      OLDPWD: UNKNOWN,
+    const fixed: Readonly<Record<string, string>> = { HOME: home, CLAUDE_PROJECT_DIR: root, OLDPWD: UNKNOWN };
+    scope.inherit = (name): string | undefined => {
+      const value = Object.hasOwn(fixed, name) ? fixed[name] : env[name];
+      // Only paths and the user's name are taken from the environment: other values may be secrets, and no rule needs them.
+      if (typeof value === "string" && (name === "USER" || name === "OLDPWD" || isAbsolute(value))) return value;
+      return name === "TMPDIR" || name === "TEMP" || name === "TMP" ? "/tmp" : undefined;
     };
-    for (const [name, value] of Object.entries(known)) scope.set(name, [value ?? ""], true);
     return scope;
   }
 
@@ -93,6 +89,8 @@ export class Scope implements Site {
   private find(name: string): Variable | undefined {
     const own = this.variables.get(name);
     if (own) return own;
+    const value = this.inherit?.(name);
+    if (value !== undefined) return { values: [value], exported: true };
     const inherited = this.parent?.find(name);
     return this.seesOnlyExported && !inherited?.exported ? undefined : inherited;
   }

@@ -57,11 +57,7 @@ async function finish({ outcome, place }: Pass): Promise<Outcome> {
   const { objections = [], notes = [], messages = [], postscript } = outcome;
   if (objections.length + notes.length + messages.length === 0) return outcome;
   const { mask } = await import("../workspace/redact.ts");
-  const safe = (text: string): string =>
-    mask(
-      text,
-      place.secrets().filter(({ value }) => text.includes(value)),
-    );
+  const safe = (text: string): string => mask(text, place.secretsIn(text));
   const deciding = decisive(outcome);
   return {
     ...outcome,

@@ -2,7 +2,6 @@
 import { describeProblem } from "../config/load.ts";
 import { type Objection, verdictOf } from "../protocol/outcome.ts";
 import { within } from "../system/deadline.ts";
-import { sha256 } from "../system/hash.ts";
 import { LIMITS } from "../system/limits.ts";
 import { cannotJudge } from "./failure.ts";
 import type { Pass } from "./pass.ts";
@@ -21,7 +20,7 @@ async function judgeInTime(pass: Pass, steps: readonly Step[]): Promise<void> {
 
 /** A permission request does not say which call it is for, so a call that must reach the person is marked by its text. */
 function personsMark(input: Input): string {
-  return `for-person-${sha256(String(input.command ?? input.file_path).slice(0, 2000))}`;
+  return `for-person-${String(input.command ?? input.file_path).slice(0, 2000)}`;
 }
 
 export async function judgeCall(pass: Pass, original: Input): Promise<void> {

@@ -5,7 +5,7 @@ import { below, isAbsolute, realPath, resolvePath } from "../system/paths.ts";
 import type { Level } from "../workspace/entries.ts";
 import { type Project, projectAround, projectAt } from "../workspace/project.ts";
 import { LAUNCHER } from "../workspace/runtime-files.ts";
-import { findSecretFiles, secretValues } from "../workspace/secrets.ts";
+import { findSecretFiles, secretFinder } from "../workspace/secrets.ts";
 import { Session } from "../workspace/session.ts";
 
 /** Who is running the engine: a hook process, the resident child, a command or an SDK program. */
@@ -44,11 +44,10 @@ export async function openWorkplace(
   const trusted = level !== "user" || (await import("../workspace/trust.ts")).isTrusted(machine, project);
   const ruleIds = async (): Promise<string[]> => (await import("./rules.ts")).ALL_RULES.map(({ id }) => id);
   const loaded = await loadConfig({ machine, root: project.root, trusted, readOnly, ruleIds });
-  const secretFiles = once(() => findSecretFiles(place, cwd, readOnly));
+  const around = { machine, project, config: loaded.config };
+  const secretFiles = once(() => findSecretFiles(around, cwd, readOnly));
   const place: Workplace = {
-    machine,
-    project,
-    config: loaded.config,
+    ...around,
     loaded,
     level,
     trusted,
@@ -58,7 +57,7 @@ export async function openWorkplace(
     readOnly,
     session: new Session(project, sessionId),
     secretFiles,
-    secrets: once(() => secretValues(place, secretFiles())),
+    secretsIn: secretFinder(around, secretFiles),
     commandLine: (args) => `${host.commandName ?? `node ${cliPath(runtime, cwd, project)}`} ${args}`,
     hookEvents: async () =>
       loaded.config.hooks.length > 0 ? (await import("../features/hooks/index.ts")).eventsOfHooks(place) : [],

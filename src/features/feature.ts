@@ -7,8 +7,8 @@ import type { JobKind } from "../system/jobs.ts";
 import type { Change } from "../workspace/changes.ts";
 import type { Level } from "../workspace/entries.ts";
 import type { Surroundings } from "../workspace/protection.ts";
+import type { SecretFinder } from "../workspace/secrets.ts";
 import type { Session } from "../workspace/session.ts";
-import type { FoundSecret } from "../workspace/tokens.ts";
 import type { Loss } from "../workspace/unsaved.ts";
 
 /** For the audit log, which adds who, where and when. */
@@ -48,7 +48,8 @@ export interface Workplace extends Surroundings {
   /** Only judging is wanted, and nothing may be written. */
   readonly readOnly: boolean;
   readonly secretFiles: () => readonly string[];
-  readonly secrets: () => readonly FoundSecret[];
+  /** The values from secret files and the environment that occur in a text. */
+  readonly secretsIn: SecretFinder;
   /** `hookwright <args>`, in a form that runs here. */
   readonly commandLine: (args: string) => string;
   readonly enqueue: (queue: string, kind: JobKind, data: unknown) => Promise<void>;

@@ -1,8 +1,10 @@
 // A rule lives in one place: its id, its verdict, its words and its check.
 import type { Config } from "../config/merge.ts";
 import type { Analysis, Invocation, Touch } from "../effects/analysis.ts";
+import { display } from "../effects/marks.ts";
 import type { Objection } from "../protocol/outcome.ts";
 import { quoteForShell } from "../system/programs.ts";
+import { isAmong } from "../system/table.ts";
 import { oneLine, plural, someOf } from "../system/text.ts";
 import { shortPath } from "../workspace/project.ts";
 import type { Loss } from "../workspace/unsaved.ts";
@@ -71,8 +73,7 @@ export function eachCommand(
   programs: string,
   check: (command: Invocation, context: Context, effects: Analysis) => Found | Promise<Found>,
 ): Check {
-  const isListed = ({ program }: Invocation): boolean =>
-    ` ${programs} `.includes(` ${program.replace(/^mkfs\..*/, "mkfs")} `);
+  const isListed = ({ program }: Invocation): boolean => isAmong(programs, program);
   return (effects, context) => inTurn(effects.commands.filter(isListed), (command) => check(command, context, effects));
 }
 
@@ -84,7 +85,7 @@ export function eachFile(check: (file: Touch, context: Context) => Found | Promi
 export function spell(command: Invocation | undefined): string {
   if (!command) return "This";
   const shown = command.args.slice(0, 20).map((arg) => (/[\s'"]|^$/.test(arg) ? quoteForShell(arg) : arg));
-  return oneLine([command.program, ...shown].join(" "), 100);
+  return oneLine([display(command.words[0] ?? "").replace(/.*[\\/]/s, ""), ...shown].join(" "), 100);
 }
 
 export function short({ project, machine }: Workplace, path: string): string {

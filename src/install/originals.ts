@@ -1,7 +1,7 @@
 // What each settings file was before `init`, so that `uninstall` can give it back byte for byte.
 import { namesIn, readJson, remove, writePrivate } from "../system/files.ts";
-import { slugOf } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
+import { slugOf } from "../system/slug.ts";
 import type { Level } from "../workspace/entries.ts";
 
 export interface Original {

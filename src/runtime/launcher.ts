@@ -55,9 +55,8 @@ function launch(): void {
       const data = script.createCachedData();
       return Buffer.concat([data, data, Buffer.of(generation)]);
     };
-    const module = { exports: {} as { main: (launch: Launch) => void } };
-    script.runInThisContext()(module, require, __dirname);
-    module.exports.main({
+    const { main }: { main: (launch: Launch) => void } = script.runInThisContext()(require);
+    main({
       mode,
       argument,
       event,

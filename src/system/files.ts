@@ -146,7 +146,7 @@ function replace(path: string, content: string | Uint8Array, mode: number | unde
   const draft = `${path}.${uniqueName()}.tmp`;
   try {
     writeFileSync(draft, content, { mode });
-    if (mode !== undefined) chmodSync(draft, mode);
+    if (mode !== undefined && mode !== OWNER_FILE) chmodSync(draft, mode);
     renameSync(draft, path);
   } catch (error) {
     if (exists(draft)) remove(draft);

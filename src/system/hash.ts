@@ -10,9 +10,3 @@ export async function bulkHasher(): Promise<(data: string | Uint8Array) => strin
   const { createHash } = await import("node:crypto");
   return (data) => createHash("sha256").update(data).digest("hex");
 }
-
-/** A file name that stands for any text: a readable part, then enough of its hash to be unique. */
-export function slugOf(text: string): string {
-  const readable = (text.split("/").at(-1) ?? "").replace(/[^\w-]+/g, "-").slice(0, 40);
-  return `${readable}-${sha256(text).slice(0, 12)}`;
-}

@@ -97,7 +97,7 @@ export async function start(
   stdio: StdioOptions,
 ): Promise<ChildProcess> {
   const isWindows = process.platform === "win32";
-  const { spawn } = isWindows ? await import("cross-spawn") : await import("node:child_process");
+  const spawn = isWindows ? (await import("cross-spawn")).default : (await import("node:child_process")).spawn;
   return spawn(program, args, { cwd, env, stdio, detached: !isWindows, windowsHide: true });
 }
 

@@ -1,4 +1,5 @@
 // Takes secrets out of text. `mask` is exact, for what Claude reads. `redact` also guesses, for what is stored or sent.
+import type { SecretFinder } from "./secrets.ts";
 import { type FoundSecret, findTokens, SECRET_NAME } from "./tokens.ts";
 
 export const MASK_START = "[hookwright masked ";
@@ -19,11 +20,6 @@ const GUESSES: readonly RegExp[] = [
 ];
 const NAMED = new RegExp(String.raw`(?<![\w.-])(-{0,2}[A-Za-z_][\w.-]{0,100})(\\?["']? ?[=:] ?| )(?=(${VALUE}))`, "g");
 
-/** The secrets among `known`, and the token shapes, that occur in the text. */
-export function secretsIn(text: string, known: readonly FoundSecret[]): FoundSecret[] {
-  return [...known.filter(({ value }) => text.includes(value)), ...findTokens(text)];
-}
-
 export function mask(text: string, secrets: readonly FoundSecret[], replacement?: string): string {
   const names = new Map(secrets.toReversed().map(({ name, value }) => [value, name]));
   if (names.size === 0) return text;
@@ -32,8 +28,8 @@ export function mask(text: string, secrets: readonly FoundSecret[], replacement?
   return text.replace(new RegExp(values.join("|"), "g"), (value) => replacement ?? `${MASK_START}${names.get(value)}]`);
 }
 
-export function redact(text: string, known: readonly FoundSecret[]): string {
-  const exact = mask(text, secretsIn(text, known), HIDDEN);
+export function redact(text: string, find: SecretFinder): string {
+  const exact = mask(text, [...find(text), ...findTokens(text)], HIDDEN);
   if (
     !/pass|pwd|secret|token|key|auth|bearer|cookie|credential|identified|webhook|dsn|salt|@| -[upa]|--user/i.test(exact)
   )

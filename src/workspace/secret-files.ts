@@ -3,6 +3,8 @@
 const ENV_FILE = /^\.env([._~-].*)?$|\.env$/;
 const SECRET_NAME =
   /\.(pem|key|p12|pfx|ppk|jks|keystore|keychain(-db)?)$|^id_(rsa|dsa|ecdsa|ed25519)([_.-].*)?$|^(credentials\.json|secrets\.ya?ml|[._]netrc|\.pgpass|\.git-credentials)$/;
+/** Every secret name holds one of these. Most names hold none, and spare a starting hook the patterns. */
+const HINTS = [".env", "secret", "credentials", "netrc", "id_", ".key", ".p", ".jks"];
 const EXAMPLE = /(^|[._-])(examples?|samples?|template|tmpl|tpl|dist|defaults?|schema)([._-]|$)/;
 const NOT_DATA = /\.(pub|md|[cm]?[jt]sx?|py|go|rs|rb)$/;
 const PUBLIC_PLACES = /\/(node_modules|site-packages)\/|^\/etc\/(ssl|pki\/tls)\/cert/;
@@ -67,7 +69,7 @@ export function isExample(name: string): boolean {
 
 export function hasSecretName(given: string): boolean {
   const name = given.toLowerCase();
-  if (NOT_DATA.test(name)) return false;
+  if (!HINTS.some((hint) => name.includes(hint)) || NOT_DATA.test(name)) return false;
   // `example.com.key` is a real key: only a .env file or a last part can be an example.
   if (ENV_FILE.test(name) || name.startsWith(".secrets")) return !EXAMPLE.test(name);
   return SECRET_NAME.test(name) && !EXAMPLE.test(name.split(".").at(-1) ?? "");

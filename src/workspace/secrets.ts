@@ -4,8 +4,16 @@ import { joinPath, nameOf } from "../system/paths.ts";
 import { unique } from "../system/text.ts";
 import { isWorthEntering } from "./build-output.ts";
 import { asSpelt, isSecret, matchesPatterns, type Surroundings } from "./protection.ts";
-import { hasSecretName } from "./secret-files.ts";
+import { hasSecretName, isEnvFile } from "./secret-files.ts";
 import { type FoundSecret, looksSecret, SECRET_NAME } from "./tokens.ts";
+
+export type SecretFinder = (text: string) => FoundSecret[];
+
+interface Candidate extends FoundSecret {
+  readonly isInherited?: boolean;
+  /** It is the password inside a URL. */
+  readonly isPassword?: boolean;
+}
 
 const SEARCH = { depth: 5, entries: 10_000, againAfterMs: 10 * 60_000 };
 const LARGEST_SECRET_FILE = 256 * 1024;
@@ -42,31 +50,38 @@ export function findSecretFiles(around: Surroundings, cwd: string, readOnly: boo
   return all.filter((path) => isFile(path) && isSecret(asSpelt(path), around));
 }
 
-export function secretValues(around: Surroundings, files: readonly string[]): FoundSecret[] {
+/** Gives the secrets that occur in a text. The files are read once, and only if a text could hold a secret at all. */
+export function secretFinder(around: Surroundings, files: () => readonly string[]): SecretFinder {
+  let candidates: Candidate[] | undefined;
+  return (text) => {
+    if (!/\S{10}/.test(text)) return [];
+    candidates ??= candidatesIn(around, files());
+    return candidates.filter((candidate) => text.includes(candidate.value) && isSecretValue(candidate, around));
+  };
+}
+
+function candidatesIn({ machine }: Surroundings, files: readonly string[]): Candidate[] {
   const fromFiles = files.flatMap((file) => {
     const text = readSecretFile(file);
     // A key file has no names: each of its lines is a value.
-    const lines = Array.from(text.matchAll(/^[\w+/-]{20,}={0,2}(?=\r?$)/gm), ([value]) => ({
-      name: nameOf(file),
-      value,
-    }));
-    return [...assignmentsIn(text), ...lines];
+    const lines = isEnvFile(nameOf(file)) ? [] : (text.match(/^[\w+/-]{20,}={0,2}(?=\r?$)/gm) ?? []);
+    return [...assignmentsIn(text), ...lines.map((value) => ({ name: nameOf(file), value }))];
   });
-  const fromEnv = Object.entries(around.machine.env).map(([name, value = ""]) => ({ name, value }));
-  const channels = new Set(
-    (around.config.notify || []).flatMap((channel) => ("url" in channel ? channel.url.replace(/\W/g, "") : [])),
-  );
+  const fromEnv = Object.entries(machine.env).map(([name, value = ""]) => ({ name, value, isInherited: true }));
   const passwords = [...fromFiles, ...fromEnv].flatMap(({ name, value }) => {
     const password = value.includes("@") ? value.match(/^[\w+]+:\/\/[^/:@]*:([^@/]+)@/)?.[1] : undefined;
-    return password !== undefined && looksSecret("password", password) ? [{ name, value: password }] : [];
+    return password === undefined ? [] : [{ name, value: password, isPassword: true }];
   });
-  const isSecretUrl = ({ name, value }: FoundSecret): boolean =>
-    value.length > 12 && /^https?:/.test(value) && (channels.has(name) || /webhook|dsn/i.test(name));
-  const named = [
-    ...fromFiles,
-    ...fromEnv.filter(({ name }) => channels.has(name) || (name !== "PWD" && SECRET_NAME.test(name))),
-  ];
-  return [...named.filter((each) => isSecretUrl(each) || looksSecret(each.name, each.value)), ...passwords];
+  return [...fromFiles, ...fromEnv, ...passwords].filter(({ value }) => value.length >= 10);
+}
+
+function isSecretValue({ name, value, isInherited, isPassword }: Candidate, { config }: Surroundings): boolean {
+  const isChannel = (config.notify || []).some(
+    (channel) => "url" in channel && channel.url.replace(/\W/g, "") === name,
+  );
+  if (/^https?:/.test(value)) return isChannel || /webhook|dsn/i.test(name);
+  // The environment is full of ids and hashes that are no secret, so there the name must say that it is one.
+  return (!isInherited || SECRET_NAME.test(name)) && looksSecret(isPassword ? "password" : name, value);
 }
 
 function searchBelowRoot(

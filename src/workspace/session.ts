@@ -12,8 +12,8 @@ import {
   statOf,
   writePrivate,
 } from "../system/files.ts";
-import { slugOf } from "../system/hash.ts";
 import { nameOf, parentOf } from "../system/paths.ts";
+import { slugOf } from "../system/slug.ts";
 import type { Project } from "./project.ts";
 
 const KEEP_MS = 14 * 24 * 3600_000;

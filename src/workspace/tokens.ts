@@ -40,6 +40,8 @@ export interface FoundSecret {
 
 /** Well-known token shapes and the lines of private keys, but not the placeholders of documentation. */
 export function findTokens(text: string): FoundSecret[] {
+  // Most text has no run this long, and is spared the compiling of the patterns.
+  if (!/[\w+/-]{15}/.test(text)) return [];
   const tokens = Array.from(text.matchAll(TOKEN), ([value, ...groups]) => ({
     value,
     name: KINDS[groups.findIndex(Boolean)] ?? "token",

@@ -1,6 +1,6 @@
 // The projects in which a user-level install may run the project's own commands.
 import { exists, readText, remove, writePrivate } from "../system/files.ts";
-import { slugOf } from "../system/hash.ts";
+import { sha256 } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
 import { below, isWithin } from "../system/paths.ts";
 import type { Repository } from "../system/repository.ts";
@@ -19,7 +19,7 @@ export function setTrust(machine: Machine, project: Project, trusted: boolean): 
 function markOf(machine: Machine, { root, repository }: Project): string {
   const identity =
     repository && isGenuine(repository) ? `${repository.commonFolder}/${below(repository.top, root)}` : root;
-  return `${machine.stateFolder}/trusted/${slugOf(identity)}.json`;
+  return `${machine.stateFolder}/trusted/${sha256(identity)}.json`;
 }
 
 function isGenuine({ top, gitFolder, commonFolder }: Repository): boolean {

@@ -1,7 +1,7 @@
 // The shell's own commands, and small programs whose output later words depend on.
 import { nameOf, parentOf } from "../../system/paths.ts";
 import { derivedFrom, isGlob, isKnown, UNKNOWN } from "../marks.ts";
-import { alike, type Program, type Programs, type Run } from "../run.ts";
+import type { Program, Programs, Run } from "../run.ts";
 import { NOWHERE } from "../trace.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "0": "\0", "\\": "\\" };
@@ -59,14 +59,14 @@ function ofPath(change: (path: string, run: Run) => string): Program {
 }
 
 export const BUILTINS: Programs = {
-  ...alike("cd pushd", changeFolder),
+  "cd pushd": changeFolder,
   popd: ({ scope }) => {
     const [top = NOWHERE, ...rest] = scope.values("DIRSTACK") ?? [];
     scope.cwd = top;
     scope.set("DIRSTACK", rest);
     return "";
   },
-  ...alike("export declare typeset local readonly", declare),
+  "export declare typeset local readonly": declare,
   unset: (run) => {
     for (const name of run.options().operands) run.scope.set(name, [""]);
     return "";
@@ -81,14 +81,14 @@ export const BUILTINS: Programs = {
     scope.positional = ["", ...scope.positional.slice(1 + Number(args[0] ?? 1))];
     return "";
   },
-  ...alike("read mapfile readarray", (run) => {
+  "read mapfile readarray": (run) => {
     const names = run.options("a= d= n= N= p= t? u= i=").operands;
     const lines = run.stdin?.split(/[\n\0]/).filter(Boolean) ?? [UNKNOWN];
     const values =
       names.length > 1 ? [derivedFrom(run.stdin)] : run.command.program === "read" ? lines.slice(0, 1) : lines;
     for (const name of names) run.scope.set(name, values);
     return "";
-  }),
+  },
   echo: ({ args }) => {
     const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
     const flags = args.slice(0, Math.max(start, 0)).join("");
@@ -99,10 +99,7 @@ export const BUILTINS: Programs = {
   pwd: ({ scope }) => `${scope.value("PWD")}\n`,
   dirname: ofPath((path) => parentOf(path)),
   basename: ofPath((path, { args }) => (args.length > 1 ? UNKNOWN : nameOf(path))),
-  ...alike(
-    "realpath readlink",
-    ofPath((path, run) => run.resolve(path)),
-  ),
+  "realpath readlink": ofPath((path, run) => run.resolve(path)),
   mktemp: (run) => {
     const options = run.options("p= tmpdir? suffix= t");
     const [template] = options.operands;
@@ -121,15 +118,9 @@ export const BUILTINS: Programs = {
       options.operands.length > 0 && !options.has("l", "R") && options.operands.every((word) => isGlob(word));
     return listsNames ? `${options.operands.join("\n")}\n` : UNKNOWN;
   },
-  ...alike(
-    ": true false exit return break continue wait sleep test [ shopt umask ulimit unalias alias hash disown",
-    () => "",
-  ),
+  ": true false exit return break continue wait sleep test [ shopt umask ulimit unalias alias hash disown": () => "",
   // These print something that we do not know, and write nothing.
-  ...alike(
-    `which whereis type whoami id groups hostname uname arch nproc uptime free ps pgrep pidof top lsof netstat ss df du tree
+  [`which whereis type whoami id groups hostname uname arch nproc uptime free ps pgrep pidof top lsof netstat ss df du tree
      stat file wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum cmp seq expr bc yes printenv locale tty tput clear man
-     jobs kill pkill killall ping dig nslookup host lsblk getent history ssh-add`,
-    () => UNKNOWN,
-  ),
+     jobs kill pkill killall ping dig nslookup host lsblk getent history ssh-add`]: () => UNKNOWN,
 };

@@ -2,7 +2,7 @@
 import { joinPath, nameOf } from "../../system/paths.ts";
 import { derivedFrom, display, UNKNOWN } from "../marks.ts";
 import { type Options, parseOptions } from "../options.ts";
-import { alike, fromTable, type Program, type Programs, type Run, runUnknown } from "../run.ts";
+import { fromTable, type Program, type Programs, type Run, runUnknown } from "../run.ts";
 import type { TouchDetails } from "../trace.ts";
 
 interface Transfer {
@@ -106,14 +106,14 @@ export const FILE_PROGRAMS: Programs = {
   }),
   unlink: each("delete", ""),
   rmdir: each("delete", "", { kept: true }),
-  ...alike("rimraf del-cli premove srm wipe", each("delete", "", { recursive: true })),
-  ...alike("trash trash-put", each("delete", "", { recursive: true, kept: true })),
+  "rimraf del-cli premove srm wipe": each("delete", "", { recursive: true }),
+  "trash trash-put": each("delete", "", { recursive: true, kept: true }),
   shred: acting("remove|u iterations|n= size|s= random-source=", (run, options) => {
     for (const operand of options.operands) run.touch("write", operand, { replaces: true });
   }),
   truncate: each("write", "size|s= reference|r=", { replaces: true }),
   touch: each("write", "date|d= reference|r= t=", { empty: true }),
-  ...alike("dos2unix unix2dos", each("write", "")),
+  "dos2unix unix2dos": each("write", ""),
   mkdir: acting("mode|m=", (run, { operands }) => {
     for (const operand of operands) run.trace.made.add(run.resolve(operand));
   }),
@@ -124,12 +124,12 @@ export const FILE_PROGRAMS: Programs = {
       ? ""
       : copier("mode|m= owner|o= group|g=")(run),
   ln: link,
-  ...alike("tee sponge", (run) => {
+  "tee sponge": (run) => {
     const options = run.options("append|a");
     const typed = run.stdin !== undefined && display(run.stdin) === run.stdin;
     for (const file of options.operands) run.write(file, run.stdin, { replaces: !options.has("append"), typed });
     return run.stdin;
-  }),
+  },
   dd: (run) => {
     const operand = (name: string): string | undefined =>
       run.args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
@@ -137,14 +137,14 @@ export const FILE_PROGRAMS: Programs = {
     if (target !== undefined) run.write(target, content);
     return target === undefined ? content : "";
   },
-  ...alike("chmod chown chgrp chattr setfacl", (run) => {
+  "chmod chown chgrp chattr setfacl": (run) => {
     const options = run.options("recursive|R reference= modify|m= help version");
     // A mode such as `-x` reads as an option, and leaves no operand to skip.
     const hasMode = options.has("reference", "modify") || run.args.some((arg) => /^-[rwxXstiab]+$/.test(arg));
     const targets = options.has("help", "version") ? [] : options.operands.slice(hasMode ? 0 : 1);
     for (const target of targets) run.touch("chmod", target, { recursive: options.has("recursive") });
     return "";
-  }),
+  },
   tar,
   ...fromTable({ zip: 0, "7z 7za": 1 }, (run, skip) => {
     const listed = run.args.slice(0, run.args.includes("-x") ? run.args.indexOf("-x") : undefined);

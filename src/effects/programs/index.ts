@@ -1,3 +1,4 @@
+import { lookUp } from "../../system/table.ts";
 import type { Program } from "../run.ts";
 import { BUILTINS } from "./builtins.ts";
 import { FILE_PROGRAMS } from "./files.ts";
@@ -28,13 +29,13 @@ const TABLES = [
 
 /** `python3.12` is `python`, and Homebrew's `grm` and `gsed` are `rm` and `sed`. */
 export function findProgram(name: string): Program | undefined {
-  const names = [
-    name,
-    name.replace(/(?<=^(python|pypy|perl|ruby|php|node))[\d.]+$|^g(?=(rm|cp|mv|sed|find|xargs|tar|timeout)$)/, ""),
-  ];
-  for (const each of names) {
-    const table = TABLES.find((candidate) => Object.hasOwn(candidate, each));
-    if (table) return Reflect.get(table, each);
+  const plain = name.replace(
+    /(?<=^(python|pypy|perl|ruby|php|node))[\d.]+$|^g(?=(rm|cp|mv|sed|find|xargs|tar|timeout)$)/,
+    "",
+  );
+  for (const table of TABLES) {
+    const program = lookUp(table, plain);
+    if (program) return program;
   }
   return undefined;
 }

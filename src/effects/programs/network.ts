@@ -2,7 +2,7 @@
 import { joinPath, nameOf } from "../../system/paths.ts";
 import { DOWNLOADED, STAR, UNKNOWN } from "../marks.ts";
 import type { Options } from "../options.ts";
-import { alike, type Programs, type Run } from "../run.ts";
+import type { Programs, Run } from "../run.ts";
 import { transfer } from "./files.ts";
 
 const CURL = `output|o= remote-name|O output-dir= upload-file|T= data|d|data-binary|data-ascii|data-urlencode|json= raw|data-raw|form-string=
@@ -86,26 +86,26 @@ export const NETWORK_PROGRAMS: Programs = {
     const options = run.options(WGET);
     return download(run, options, options.has("spider") ? undefined : (options.value("directory-prefix") ?? "."));
   },
-  ...alike("http https xh", (run) => {
+  "http https xh": (run) => {
     send(run, ["-", ...run.args.flatMap((arg) => arg.match(/^\w*[:=]{0,2}@(.+)/)?.[1] ?? [])]);
     return DOWNLOADED;
-  }),
-  ...alike("nc ncat netcat socat telnet", (run) => {
+  },
+  "nc ncat netcat socat telnet": (run) => {
     run.show(run.stdin);
     const program = run.options("exec|sh-exec|e|c=").value("exec");
     if (program !== undefined) run.exec(["sh"], { stdin: DOWNLOADED });
     return DOWNLOADED;
-  }),
-  ...alike("mail mailx mutt sendmail", (run) => {
+  },
+  "mail mailx mutt sendmail": (run) => {
     send(run, ["-", ...run.options("attach|a|A= s=").values("attach")]);
     return "";
-  }),
+  },
   scp: (run) => {
     copy(run, run.options("i= P= o= F= J= l= c= S=").operands);
     return "";
   },
   rsync,
-  ...alike("aws gsutil gcloud az rclone", cloudCopy),
+  "aws gsutil gcloud az rclone": cloudCopy,
   gh: (run) => {
     const options = run.options("body-file|input= F= body|b= title|t= repo|R= desc|d=");
     const [group, verb, ...rest] = options.operands;

@@ -1,7 +1,7 @@
 // Programs that print the files that they are given.
 import { derivedFrom, isKnown, STAR, UNKNOWN } from "../marks.ts";
 import type { Options } from "../options.ts";
-import { alike, fromTable, type Programs, type Run } from "../run.ts";
+import { fromTable, type Programs, type Run } from "../run.ts";
 
 /** Each program's options that take a value. An `output` is written, and a `from` is a file that gets read too. */
 const FILTERS: Readonly<Record<string, string>> = {
@@ -59,7 +59,7 @@ export const READERS: Programs = {
   ...fromTable(FILTERS, (run, spec) => filter(run, spec, (input) => derivedFrom(input))),
   ...fromTable(LINE_FILTERS, (run, spec) => filter(run, spec, (input) => input)),
   ...fromTable(SEARCHERS, (run, spec) => search(run, run.options(spec))),
-  ...alike("tr envsubst", (run) => run.filtered(run.stdin ?? "")),
+  "tr envsubst": (run) => run.filtered(run.stdin ?? ""),
   cut: (run) => {
     const options = run.options("delimiter|d= fields|f= characters|c= bytes|b=");
     const keepsOnlyNames = options.value("delimiter") === "=" && options.value("fields") === "1";
@@ -78,12 +78,12 @@ export const READERS: Programs = {
         .values("file")
         .map((file) => run.read(file)),
     ),
-  ...alike("gzip gunzip bzip2 xz zstd", (run) => {
+  "gzip gunzip bzip2 xz zstd": (run) => {
     const options = run.options("stdout|c list|l test|t");
     if (options.has("stdout") || options.operands.length === 0) return derivedFrom(run.input(options.operands));
     if (!options.has("list", "test")) run.opaque();
     return "";
-  }),
+  },
   openssl: (run) => {
     const options = run.options("in= out= passin= passout=", { singleDash: true });
     const printsInput = /^(enc|base64|aes|rsa|ec|pkey|pkcs8|pkcs12)/.test(options.operands[0] ?? "");

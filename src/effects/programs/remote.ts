@@ -2,7 +2,7 @@
 import { resolvePath } from "../../system/paths.ts";
 import { display, UNKNOWN } from "../marks.ts";
 import { parseOptions } from "../options.ts";
-import { alike, type Programs, type Run } from "../run.ts";
+import type { Programs, Run } from "../run.ts";
 
 const CONTAINER_FOLDER = "/container/workdir";
 const SSH = "b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= Q= R= S= W= w= B=";
@@ -66,6 +66,6 @@ function wsl(run: Run): string {
 export const REMOTE_PROGRAMS: Programs = {
   ssh,
   wsl,
-  ...alike("docker podman nerdctl docker-compose podman-compose", docker),
-  ...alike("kubectl oc", kubectl),
+  "docker podman nerdctl docker-compose podman-compose": docker,
+  "kubectl oc": kubectl,
 };

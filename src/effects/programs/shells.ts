@@ -1,7 +1,7 @@
 // Programs that take shell text.
 import { isKnown, UNKNOWN } from "../marks.ts";
 import { parseOptions } from "../options.ts";
-import { alike, fromTable, type Programs, type Run, runUnknown } from "../run.ts";
+import { fromTable, type Programs, type Run, runUnknown } from "../run.ts";
 import type { Scope } from "../scope.ts";
 
 /** A script on disk is not looked into, unless this same line wrote or downloaded it. */
@@ -39,8 +39,8 @@ const WITH_COMMAND: Readonly<Record<string, string>> = {
 };
 
 export const SHELLS: Programs = {
-  ...alike("sh bash zsh dash ash ksh mksh fish csh tcsh yash rbash", shell),
-  ...alike("pwsh powershell", powerShell),
+  "sh bash zsh dash ash ksh mksh fish csh tcsh yash rbash": shell,
+  "pwsh powershell": powerShell,
   cmd: (run) => {
     const text = run.args.slice(run.args.findIndex((arg) => /^\/\/?[ck]$/i.test(arg)) + 1).join(" ");
     // Its quotes, pipes and builtins are near enough to PowerShell's.
@@ -48,12 +48,12 @@ export const SHELLS: Programs = {
     return run.script(translated, { dialect: "powershell" });
   },
   eval: (run) => run.script(run.args.filter((arg, index) => index > 0 || arg !== "--").join(" "), { scope: run.scope }),
-  ...alike("source .", (run) => {
+  "source .": (run) => {
     const [file = "", ...args] = run.args;
     return /(^|\/)\.env|activate$/.test(file) && !run.trace.written.has(run.trace.key(file, run.site))
       ? ""
       : runFile(run, file, args, run.scope);
-  }),
+  },
   trap: (run) => {
     const { operands } = run.options();
     return operands.length > 1 && operands[0] !== "-" ? run.script(operands[0] ?? "", { scope: run.scope.fork() }) : "";
@@ -64,7 +64,7 @@ export const SHELLS: Programs = {
     if (command !== undefined) return run.script(command);
     return options.has("user") ? run.exec(options.operands) : runFile(run, "-", []);
   }),
-  ...alike("at batch", (run) => runFile(run, "-", [])),
+  "at batch": (run) => runFile(run, "-", []),
   tmux: (run) => {
     const [subcommand = "", ...rest] = run.options("L= S= f=", { stopAtOperand: true }).operands;
     const { operands } = parseOptions(rest, "t= s= n= c= x= y= e= F=", { stopAtOperand: true });

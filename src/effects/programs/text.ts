@@ -1,7 +1,7 @@
 // Programs whose first operand is a small program of its own, and which may edit files in place.
 import { derivedFrom, UNKNOWN } from "../marks.ts";
 import type { Options } from "../options.ts";
-import { alike, type Programs, type Run } from "../run.ts";
+import type { Programs, Run } from "../run.ts";
 import { followCode } from "./inline-code.ts";
 
 /** `s/=.*\/…/` and `-F= '{print $1}'` leave only the names of a .env file. */
@@ -71,4 +71,4 @@ function jq(run: Run): string {
   return editOrPrint(run, files, inPlace) + (included.length > 0 ? derivedFrom(run.input(included)) : "");
 }
 
-export const TEXT_PROGRAMS: Programs = { sed, ...alike("awk gawk mawk nawk", awk), ...alike("jq yq gojq", jq) };
+export const TEXT_PROGRAMS: Programs = { sed, "awk gawk mawk nawk": awk, "jq yq gojq": jq };

@@ -1,7 +1,7 @@
 // Programs that start another program.
 import { isKnown, UNKNOWN } from "../marks.ts";
 import { type Options, parseOptions } from "../options.ts";
-import { alike, fromTable, type Programs, type Run, runUnknown } from "../run.ts";
+import { fromTable, type Programs, type Run, runUnknown } from "../run.ts";
 
 interface Wrapper {
   /** A `chdir` is where the command starts, a `script` is shell text to run, and with `inert` nothing starts. */
@@ -99,5 +99,5 @@ function wrap(run: Run, { options: spec = "", skip = 0, after, joins, writes }: 
 
 export const WRAPPERS: Programs = {
   ...fromTable(TABLE, wrap),
-  ...alike(AFTER_DASHES, (run) => runUnknown(run) + run.exec(run.options().afterDashes ?? [])),
+  [AFTER_DASHES]: (run) => runUnknown(run) + run.exec(run.options().afterDashes ?? []),
 };

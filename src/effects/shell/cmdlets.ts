@@ -1,4 +1,5 @@
 // Cmdlets, and cmd.exe's builtins, as the POSIX commands that do the same.
+import { lookUp } from "../../system/table.ts";
 import { activateGlobs, globsAsText, STAR } from "../marks.ts";
 
 interface Call {
@@ -102,7 +103,7 @@ export function translateCmdlet(
 ): string[] | undefined {
   const name = first.toLowerCase();
   const isSearch = name === "select-string" || name === "sls";
-  const translate = Object.entries(CMDLETS).find(([names]) => names.split(" ").includes(name))?.[1];
+  const translate = lookUp(CMDLETS, name);
   if (!translate && !isSearch) return undefined;
 
   const { named, positional } = bind(args);

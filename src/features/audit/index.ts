@@ -47,7 +47,7 @@ export async function writeRecords(
     const length = LENGTHS[key] ?? DEFAULT_LENGTH;
     return SECRET_NAME.test(key) && key !== "key"
       ? "[redacted]"
-      : clip(redact(text.slice(0, length + MARGIN), place.secrets()), length);
+      : clip(redact(text.slice(0, length + MARGIN), place.secretsIn), length);
   };
   const cleaned = records.map((record) => {
     const safe = mapStrings(record, clean);

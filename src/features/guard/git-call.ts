@@ -6,6 +6,7 @@ import { parseGit } from "../../effects/programs/git.ts";
 import { isFolder } from "../../system/files.ts";
 import { realPath, resolvePath } from "../../system/paths.ts";
 import { findRepository } from "../../system/repository.ts";
+import { isAmong } from "../../system/table.ts";
 import { Git } from "../../workspace/git.ts";
 import type { Context } from "../feature.ts";
 import type { Check, Finding } from "../rule.ts";
@@ -37,7 +38,7 @@ export function eachGit(
     const findings: (Finding | undefined | false)[] = [];
     for (const use of await uses) {
       const wantsHelp = use.args[0] === "-h" || use.args[0] === "--help";
-      if (subcommands.split(" ").includes(use.subcommand) && !wantsHelp) findings.push(await check(use, context));
+      if (isAmong(subcommands, use.subcommand) && !wantsHelp) findings.push(await check(use, context));
     }
     return findings;
   };

@@ -1,5 +1,6 @@
 // For command-line tools whose danger shows in their words: `terraform destroy`, `kubectl delete namespace`.
 import { type Options, parseOptions, type Syntax } from "../../effects/options.ts";
+import { lookUp, type Table } from "../../system/table.ts";
 import { type Check, eachCommand, spell } from "../rule.ts";
 
 export interface Verbs {
@@ -10,11 +11,10 @@ export interface Verbs {
   readonly when: RegExp | ((words: string, options: Options) => boolean);
 }
 
-/** `table` is keyed by program names. Asking for help or for a dry run is never caught. */
-export function byVerbs(consequence: string, table: Readonly<Record<string, Verbs>>): Check {
+/** Asking for help or for a dry run is never caught. */
+export function byVerbs(consequence: string, table: Table<Verbs>): Check {
   return eachCommand(Object.keys(table).join(" "), (command) => {
-    const name = command.program.replace(/^mkfs\..*/, "mkfs");
-    const verbs = Object.entries(table).find(([names]) => names.split(" ").includes(name))?.[1];
+    const verbs = lookUp(table, command.program);
     if (!verbs) return undefined;
     const options = parseOptions(
       command.args,

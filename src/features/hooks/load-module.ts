@@ -1,11 +1,10 @@
 // Loads a user's TypeScript module, and the files beside it that it imports, with no build or install step.
-import { createRequire } from "node:module";
 import { EVENT_NAMES, isOneOf } from "../../protocol/events.ts";
 import { BUILD } from "../../system/build.ts";
 import { Fault, isObject } from "../../system/errors.ts";
 import { isFile, readJson, readText, stampOf, writePrivate } from "../../system/files.ts";
-import { slugOf } from "../../system/hash.ts";
 import { expandHome, parentOf, resolvePath } from "../../system/paths.ts";
+import { slugOf } from "../../system/slug.ts";
 import { withoutBom } from "../../system/text.ts";
 import type { Workplace } from "../feature.ts";
 import { defineHook, type Hook } from "./api.ts";
@@ -41,7 +40,7 @@ export async function loadModule(name: string, place: Workplace): Promise<Loaded
     const require = (specifier: string): unknown => {
       if (specifier === "hookwright") return { defineHook };
       if (/^(node:)?process$/.test(specifier)) return realm.process;
-      if (!specifier.startsWith(".")) return createRequire(file)(specifier);
+      if (!specifier.startsWith(".")) return requireFrom(file, specifier);
       const stem = resolvePath(parentOf(file), specifier);
       const found = [...ENDINGS.map((ending) => stem + ending), stem.replace(/js$/, "ts")].find(isFile);
       if (found === undefined) throw new Fault(`"${specifier}" was not found`);
@@ -72,11 +71,16 @@ export async function loadModule(name: string, place: Workplace): Promise<Loaded
   return module;
 }
 
+/** `node:module` is loaded only here: most hooks import no package, and are in the cache. */
+function requireFrom(file: string, specifier: string): unknown {
+  return require("node:module").createRequire(file)(specifier);
+}
+
 function transpiled(file: string, source: string, { machine, runtime, readOnly }: Workplace): string {
   const store = `${machine.stateFolder}/cache/modules/${slugOf(file)}.json`;
   const cached = readJson<{ build: string; source: string; code: string }>(store);
   if (cached?.build === BUILD && cached.source === source && typeof cached.code === "string") return cached.code;
-  const { transpile }: { transpile: Transpile } = createRequire(`${runtime}/`)("./typescript.bundle");
+  const { transpile } = requireFrom(`${runtime}/`, "./typescript.bundle") as { transpile: Transpile };
   const code = transpile(source, file).replaceAll("import.meta", "__importMeta");
   try {
     if (!readOnly) writePrivate(store, JSON.stringify({ build: BUILD, source, code }));

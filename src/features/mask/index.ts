@@ -8,10 +8,10 @@ import { findRepository } from "../../system/repository.ts";
 import { unique } from "../../system/text.ts";
 import { Git } from "../../workspace/git.ts";
 import { asSpelt, isExcepted, isSecret } from "../../workspace/protection.ts";
-import { MASK_START, mapStrings, mask, secretsIn } from "../../workspace/redact.ts";
+import { MASK_START, mapStrings, mask } from "../../workspace/redact.ts";
 import { hasSecretName } from "../../workspace/secret-files.ts";
-import { secretValues } from "../../workspace/secrets.ts";
-import type { FoundSecret } from "../../workspace/tokens.ts";
+import { secretFinder } from "../../workspace/secrets.ts";
+import { type FoundSecret, findTokens } from "../../workspace/tokens.ts";
 import type { Context, Feature } from "../feature.ts";
 import { objectionsTo, type RuleInfo } from "../rule.ts";
 
@@ -48,7 +48,10 @@ export const maskOutput: Feature<AfterToolEvent> = async (event, context) => {
   const texts: string[] = [];
   mapStrings(output, (text, key) => NOT_TEXT.test(key) || texts.push(text));
   const text = texts.join("\n");
-  const found = secretsIn(text, [...context.secrets(), ...secretValues(context, filesNamedIn(text, context))]);
+  const found = [
+    ...secretFinder(context, () => [...context.secretFiles(), ...filesNamedIn(text, context)])(text),
+    ...findTokens(text),
+  ];
   if (found.length === 0) return undefined;
 
   const read = FILE_TOOLS.has(event.tool_name)

@@ -1,9 +1,9 @@
 import type { Channel, Occasion } from "../../config/schema.ts";
 import { type HookEvent, isWaitingForSubagents } from "../../protocol/events.ts";
 import { reasonOf, verdictOf } from "../../protocol/outcome.ts";
-import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { which } from "../../system/programs.ts";
+import { slugOf } from "../../system/slug.ts";
 import { agentChanges, latestByPath } from "../../workspace/changes.ts";
 import type { Context, Feature, Outcome } from "../feature.ts";
 import { desktopCommand, hasDesktop } from "./desktop.ts";
@@ -83,7 +83,7 @@ export const notify: Feature = async (event, context) => {
   // The idle reminder follows every turn, and is no news to a channel that announced the turn's end.
   const isReminder = event.hook_event_name === "Notification" && event.notification_type === "idle_prompt";
   const channels = (byDefault ? [defaultChannel(machine)] : config.notify)
-    .map((channel) => ({ channel, key: sha256(JSON.stringify({ ...channel, on: undefined })).slice(0, 12) }))
+    .map((channel) => ({ channel, key: slugOf(`${JSON.stringify({ ...channel, on: undefined })}/${channel.via}`) }))
     .filter(
       ({ channel, key }) =>
         (channel.on ?? DEFAULT_OCCASIONS).includes(occasion) &&

@@ -34,7 +34,7 @@ export function compose(
   place: Workplace,
 ): Message {
   const safe = (text: string, length: number): string =>
-    printable(clip(redact(text.slice(0, 8000), place.secrets()).replaceAll("\r\n", "\n").trim(), length), "\n\t");
+    printable(clip(redact(text.slice(0, 8000), place.secretsIn).replaceAll("\r\n", "\n").trim(), length), "\n\t");
   const project = nameOf(place.project.root);
   const branch = branchOf(findRepository(place.cwd) ?? place.project.repository);
   const text = safe(what, 600);

@@ -1,8 +1,8 @@
 // Tasks that nobody waits for: those at the session's end, and those in the background.
 import type { Task } from "../../config/schema.ts";
 import { isFolder } from "../../system/files.ts";
-import { slugOf } from "../../system/hash.ts";
 import type { BatchResult, Job } from "../../system/jobs.ts";
+import { slugOf } from "../../system/slug.ts";
 import { unique } from "../../system/text.ts";
 import type { Happening, Workplace } from "../feature.ts";
 import { runTask, type TaskRun } from "./run.ts";

@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Task } from "../../config/schema.ts";
 import { inPrivateFolder, OWNER_FILE, remove, uniqueName } from "../../system/files.ts";
-import { slugOf } from "../../system/hash.ts";
 import { below, parentOf } from "../../system/paths.ts";
 import { matcherFor } from "../../system/patterns.ts";
 import { failureOf } from "../../system/process.ts";
+import { slugOf } from "../../system/slug.ts";
 import { groupBy, unique } from "../../system/text.ts";
 import type { Change } from "../../workspace/changes.ts";
 import { timeoutOf } from "../../workspace/entries.ts";

@@ -22,7 +22,7 @@ export const saveSnapshot: Feature<GuardingEvent> = async (event, context) => {
     const command = typeof event.tool_input.command === "string" ? event.tool_input.command : event.tool_name;
     const { id, files } = await takeSnapshot(
       context,
-      oneLine(redact(command.slice(0, 4000), context.secrets()), 200),
+      oneLine(redact(command.slice(0, 4000), context.secretsIn), 200),
       losses,
     );
     pruneSnapshots(context);

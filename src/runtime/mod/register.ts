@@ -162,22 +162,22 @@ async function ask($: Client, engine: Engine, event: Fields): Promise<ModReply> 
 async function fullEvent($: Client, e: Fields): Promise<Fields> {
   const { tool, tool_use_id, ...input } = e;
   const agent = state.agents.get(state.calls.get(tool_use_id)?.agent);
-  const [cwd, id] = await Promise.all([$.session.cwd(), $.session.id()]);
+  const cwd = await $.session.cwd();
   return {
     hook_event_name: "PreToolUse",
     ...state.common,
     cwd,
     ...agent,
-    session_id: id,
+    session_id: state.common.session_id ?? (await $.session.id()),
     tool_name: tool,
     tool_use_id,
     tool_input: input,
   };
 }
 
-function remember({ transcript_path, permission_mode, agent_id, agent_type, cwd }: Fields): void {
+function remember({ session_id, transcript_path, permission_mode, agent_id, agent_type, cwd }: Fields): void {
   if (agent_id === undefined)
-    state.common = { transcript_path, permission_mode: permission_mode ?? state.common.permission_mode };
+    state.common = { session_id, transcript_path, permission_mode: permission_mode ?? state.common.permission_mode };
   else state.agents.set(agent_id, { agent_id, agent_type, cwd });
 }
 

@@ -2,6 +2,7 @@ import type { Invocation } from "../../../effects/analysis.ts";
 import { display } from "../../../effects/marks.ts";
 import { parseOptions } from "../../../effects/options.ts";
 import { resolvePath } from "../../../system/paths.ts";
+import { lookUp } from "../../../system/table.ts";
 import { oneLine } from "../../../system/text.ts";
 import { zoneOf } from "../../../workspace/zones.ts";
 import type { Context } from "../../feature.ts";
@@ -44,7 +45,7 @@ function destructiveSql(texts: readonly (string | undefined)[]): string | undefi
 }
 
 function sqlOf(command: Invocation, context: Context): (string | undefined)[] {
-  const spec = Object.entries(SQL_CLIENTS).find(([names]) => names.split(" ").includes(command.program))?.[1];
+  const spec = lookUp(SQL_CLIENTS, command.program);
   if (spec !== undefined) return [...parseOptions(command.args, spec).values("sql"), command.stdin];
   const options = parseOptions(command.args, "sql|cmd|c|s= init= separator= nullvalue= readonly", { singleDash: true });
   const [file = ":memory:", ...statements] = options.operands;

@@ -1,0 +1,87 @@
+import { basename } from "node:path";
+import { Script } from "node:vm";
+import { build } from "esbuild";
+import { root, version } from "./source.mjs";
+
+export const BUILD_SLOT = "@@BUILD-ID@@";
+/** The folders of the npm packages that went into any bundle. */
+export const bundledPackages = new Set();
+
+async function outputs(entry, options) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    metafile: true,
+    minify: true,
+    legalComments: "none",
+    platform: "node",
+    target: "node20",
+    format: "cjs",
+    mainFields: ["module", "main"],
+    ...options,
+    define: { __VERSION__: JSON.stringify(version), __BUILD__: JSON.stringify(BUILD_SLOT), ...options.define },
+  });
+  for (const input of Object.keys(metafile.inputs)) {
+    const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
+    if (folder) bundledPackages.add(folder);
+  }
+  return outputFiles;
+}
+
+export async function bundle(entry, options = {}) {
+  return (await outputs(entry, options))[0].text;
+}
+
+/**
+ * One script, in which each of esbuild's chunks is a function that runs when it is first imported. V8 neither compiles nor
+ * caches the inside of a function that is never called, so an event pays only for the chunks that it uses. In an ordinary
+ * bundle every function of every module is at the top level, and costs each start 2 ms.
+ */
+export async function lazyBundle(entry, options = {}) {
+  const chunks = await outputs(entry, {
+    ...options,
+    format: "esm",
+    splitting: true,
+    outdir: "chunks",
+    entryNames: "entry",
+  });
+  const names = chunks.map(({ path }) => `./${basename(path)}`);
+  const load = (specifier) =>
+    names.includes(specifier) ? `__chunk(${names.indexOf(specifier)})` : `require("${specifier}")`;
+  const pairs = (list) =>
+    list
+      .split(",")
+      .map((each) => each.trim().split(" as "))
+      .filter(([name]) => name);
+  const bodies = chunks.map(({ text }) => {
+    const imports = [];
+    // Imports may stand anywhere at the top level, and hold from its start.
+    const code = text
+      .replace(
+        /\bimport\s*(?:(?:\{([\w$,\s]*)\}|(?:\* ?as )?([\w$]+))\s*from\s*)?"([\w:./-]+)";/g,
+        (_, list, whole, from) => {
+          const binding = whole ?? `{${pairs(list ?? "").map(([name, local = name]) => `${name}:${local}`)}}`;
+          imports.push(`var ${binding}=${load(from)};`);
+          return "";
+        },
+      )
+      .replace(/\bimport\("([\w:./-]+)"\)/g, (_, from) => `Promise.resolve(${load(from)})`)
+      .replace(/\bexport default ([\w$]+\(\));\s*$/, "return{default:$1}")
+      .replace(
+        /\bexport\s*\{([\w$,\s]*)\};\s*$/,
+        (_, list) => `return{${pairs(list).map(([local, name = local]) => `${name}:${local}`)}}`,
+      );
+    return `function(){${imports.join("")}${code}}`;
+  });
+  const loader = "var __loaded=[];function __chunk(n){return __loaded[n]??=__chunks[n]()??{}}";
+  const script = `(function(require){"use strict";var __chunks=[${bodies.join(",\n")}];${loader}return ${load("./entry.js")}})\n`;
+  // This throws if an import or an export was missed.
+  new Script(script);
+  // The launcher reads it as Latin-1, which is quicker than UTF-8, and esbuild leaves regular expressions as they are.
+  return script.replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
