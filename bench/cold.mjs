@@ -31,7 +31,7 @@ export async function cold() {
     throw new Error("The peer is not guarding.");
 
   const times = await interleaved(
-    80,
+    150,
     {
       empty: node(box, ["empty.cjs"], () => call(box, ordinary)),
       call: node(box, hook(box), () => call(box, ordinary)),

@@ -15,7 +15,7 @@ const GROWING = {
         ).join("; "),
       ),
   ],
-  "words in a command": [8000, (size) => bash(`rm -f ${times(size, (index) => `f${index}`).join(" ")}`)],
+  "words in a command": [4000, (size) => bash(`rm -f ${times(size, (index) => `f${index}`).join(" ")}`)],
   "lines of a here-document": [
     3000,
     (size) => bash(`cat > a.txt <<EOF\n${"a line with $HOME and text\n".repeat(size)}EOF`),

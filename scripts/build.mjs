@@ -56,7 +56,8 @@ const report = {
   ),
   __REPORT_STYLE__: JSON.stringify(await bundle("src/report/browser/style.css", { target: "es2022" })),
 };
-const main = await lazyBundle("src/runtime/main.ts", { define: report });
+const seldom = /cli\/main|config\/parse|engine\/jobs|format\/describe|cross-spawn/;
+const { usual, more } = await lazyBundle("src/runtime/main.ts", seldom, { define: report });
 const launcher = await bundle("src/runtime/launcher.ts", { minify: false, target: "node12.20" });
 const library = await bundle("src/index.ts", {
   format: "esm",
@@ -64,13 +65,14 @@ const library = await bundle("src/index.ts", {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
 });
-const stamp = (code) => code.replaceAll(BUILD_SLOT, hashOf(main));
+const stamp = (code) => code.replaceAll(BUILD_SLOT, hashOf(usual + more));
 const startCli = 'process.argv.splice(2, 0, "cli");\n';
 
 const files = {
   "runtime/run": stamp(launcher),
   "runtime/cli": `${startCli}require("./run");\n`,
-  "runtime/main.bundle": stamp(main),
+  "runtime/hook.bundle": stamp(usual),
+  "runtime/more.bundle": stamp(more),
   "runtime/typescript.bundle": await bundle("src/runtime/typescript.ts"),
   "runtime/mod.source": await mod(),
   "runtime/config.schema": await schema(),

@@ -27,20 +27,21 @@ async function outputs(entry, options) {
     const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
     if (folder) bundledPackages.add(folder);
   }
-  return outputFiles;
+  return { outputFiles, metafile };
 }
 
 export async function bundle(entry, options = {}) {
-  return (await outputs(entry, options))[0].text;
+  return (await outputs(entry, options)).outputFiles[0].text;
 }
 
 /**
  * One script, in which each of esbuild's chunks is a function that runs when it is first imported. V8 neither compiles nor
  * caches the inside of a function that is never called, so an event pays only for the chunks that it uses. In an ordinary
- * bundle every function of every module is at the top level, and costs each start 2 ms.
+ * bundle every function of every module is at the top level, and costs each start 2 ms. What only the modules that
+ * match `seldom` need goes into a second script, which a usual event does not even read.
  */
-export async function lazyBundle(entry, options = {}) {
-  const chunks = await outputs(entry, {
+export async function lazyBundle(entry, seldom, options = {}) {
+  const { outputFiles: chunks, metafile } = await outputs(entry, {
     ...options,
     format: "esm",
     splitting: true,
@@ -75,13 +76,27 @@ export async function lazyBundle(entry, options = {}) {
       );
     return `function(){${imports.join("")}${code}}`;
   });
-  const loader = "var __loaded=[];function __chunk(n){return __loaded[n]??=__chunks[n]()??{}}";
-  const script = `(function(require){"use strict";var __chunks=[${bodies.join(",\n")}];${loader}return ${load("./entry.js")}})\n`;
+  const usual = new Set(["chunks/entry.js"]);
+  for (const name of usual) {
+    for (const { path, external } of metafile.outputs[name].imports) {
+      if (!external && !seldom.test(metafile.outputs[path].entryPoint ?? "")) usual.add(path);
+    }
+  }
+  const list = (isUsual) =>
+    `[${bodies.map((body, index) => (usual.has(`chunks/${names[index].slice(2)}`) === isUsual ? body : "0")).join(",\n")}]`;
+  const loader =
+    "var __loaded=[],__more;function __chunk(n){return __loaded[n]??=(__chunks[n]||(__more??=loadMore()(require,__chunk))[n])()??{}}";
+  return {
+    usual: asScript(
+      `(function(require,loadMore){"use strict";var __chunks=${list(true)};${loader}return ${load("./entry.js")}})`,
+    ),
+    more: asScript(`(function(require,__chunk){"use strict";return ${list(false)}})`),
+  };
+}
+
+function asScript(code) {
   // This throws if an import or an export was missed.
-  new Script(script);
+  new Script(code);
   // The launcher reads it as Latin-1, which is quicker than UTF-8, and esbuild leaves regular expressions as they are.
-  return script.replace(
-    /[\u0080-\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return `${code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 }

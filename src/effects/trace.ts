@@ -82,6 +82,10 @@ export class Trace {
   touch(kind: Touch["kind"], word: string, site: Site, details: TouchDetails = {}): Touch[] {
     const touches = this.touchesFor(kind, word, site, details);
     for (const touch of touches) this.analysis.files.push(touch);
+    if (this.analysis.files.length > LIMITS.pathsPerWalk) {
+      this.analysis.files.length = LIMITS.pathsPerWalk / 10;
+      throw new Fault(`the line names more than ${LIMITS.pathsPerWalk} paths`);
+    }
     return touches;
   }
 

@@ -39,6 +39,11 @@ function readCache(path: string): { data: Buffer; generation: number } | undefin
   }
 }
 
+function compile(name: string, cachedData?: Buffer): Script {
+  const filename = `${__dirname}/${name}.bundle`;
+  return new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+}
+
 function launch(): void {
   const [mode = "", argument = ""] = process.argv.slice(2);
   const event = HOOK_MODE.test(mode) ? readEvent() : "";
@@ -48,14 +53,15 @@ function launch(): void {
   const isNodeTooOld = Number.parseInt(process.versions.node, 10) < 20;
   try {
     if (isNodeTooOld) throw new RangeError();
-    const filename = `${__dirname}/main.bundle`;
-    const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData: cache?.data });
+    const script = compile("hook", cache?.data);
     const generation = cache && !script.cachedDataRejected ? cache.generation + 1 : 0;
     const freshCache = (): Buffer => {
       const data = script.createCachedData();
       return Buffer.concat([data, data, Buffer.of(generation)]);
     };
-    const { main }: { main: (launch: Launch) => void } = script.runInThisContext()(require);
+    const { main }: { main: (launch: Launch) => void } = script.runInThisContext()(require, () =>
+      compile("more").runInThisContext(),
+    );
     main({
       mode,
       argument,

@@ -1,4 +1,4 @@
-import { sha256 as portableSha256 } from "@noble/hashes/sha2";
+import { hash as portableSha256 } from "fast-sha256";
 
 /** For short text. Loading `node:crypto` would cost a tool call 4 ms, far more than hashing in JavaScript. */
 export function sha256(text: string): string {

@@ -1,5 +1,6 @@
 // What can be learnt about a git repository from its files, without starting git.
-import { exists, isFolder, readText } from "./files.ts";
+import { existsSync } from "node:fs";
+import { isFolder, readText } from "./files.ts";
 import { joinPath, realPath, resolvePath, upwards } from "./paths.ts";
 
 export interface Repository {
@@ -13,7 +14,7 @@ export interface Repository {
 export function findRepository(folder: string): Repository | undefined {
   for (const top of upwards(folder)) {
     const marker = joinPath(top, ".git");
-    if (!exists(marker)) continue;
+    if (!existsSync(marker)) continue;
     const gitFolder = isFolder(marker) ? marker : linkedFolder(top, marker, /^gitdir: (.+)/);
     if (gitFolder === undefined) continue;
     return { top, gitFolder, commonFolder: linkedFolder(gitFolder, `${gitFolder}/commondir`, /^(.+)/) ?? gitFolder };

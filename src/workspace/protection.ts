@@ -77,21 +77,19 @@ export function auditFolder({ machine, project, config }: Surroundings): string 
 
 /** hookwright's config, runtime and state, and Claude Code's settings. With `asFolder`, also a folder that holds any. */
 export function isOwnFile(file: Spellings, around: Surroundings, asFolder = false): boolean {
-  const { machine, project, config } = around;
-  const modules = config.hooks.flatMap((hook) =>
-    typeof hook === "string" ? resolvePath(project.root, expandHome(hook, machine.home)) : [],
-  );
-  const settings = [`${project.root}/.claude/settings.json`, `${machine.claudeFolder}/settings.json`].map((path) =>
-    realPath(path),
-  );
-  const places = [machine.stateFolder, auditFolder(around), `${machine.home}/.claude.json`, ...settings, ...modules];
+  const { machine, project } = around;
+  const places = ownPlaces(around);
   return unique([file.path, file.realPath]).some((path) => {
     const inner = below(machine.claudeFolder, path) ?? path.match(/^.*\/\.claude(?:\/|$)(.*)/s)?.[1];
-    const isOurs =
+    const isOurs = (): boolean =>
       locate(project, path) !== undefined ||
       isWithin(machine.claudeFolder, path) ||
       isWithin(`${machine.home}/.claude`, path);
-    if (inner !== undefined && isOurs && (OWN_IN_CLAUDE_FOLDER.test(inner) || (asFolder && /^(skills)?$/.test(inner))))
+    if (
+      inner !== undefined &&
+      isOurs() &&
+      (OWN_IN_CLAUDE_FOLDER.test(inner) || (asFolder && /^(skills)?$/.test(inner)))
+    )
       return true;
     return (
       MANAGED_SETTINGS.test(path) ||
@@ -99,4 +97,21 @@ export function isOwnFile(file: Spellings, around: Surroundings, asFolder = fals
       (asFolder && isWithin(path, machine.stateFolder))
     );
   });
+}
+
+const placesOf = new WeakMap<Project, readonly string[]>();
+
+function ownPlaces(around: Surroundings): readonly string[] {
+  const { machine, project, config } = around;
+  const known = placesOf.get(project);
+  if (known) return known;
+  const modules = config.hooks.flatMap((hook) =>
+    typeof hook === "string" ? resolvePath(project.root, expandHome(hook, machine.home)) : [],
+  );
+  const settings = [`${project.root}/.claude/settings.json`, `${machine.claudeFolder}/settings.json`].map((path) =>
+    realPath(path),
+  );
+  const places = [machine.stateFolder, auditFolder(around), `${machine.home}/.claude.json`, ...settings, ...modules];
+  placesOf.set(project, places);
+  return places;
 }

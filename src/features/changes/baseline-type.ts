@@ -20,6 +20,8 @@ export interface Baseline {
 }
 
 export const BASELINES = "calls";
+/** The tracked files that were missing at the last scan. */
+export const DELETED = "deleted";
 
 export function baselineName(toolUseId: string | undefined): string {
   return `${BASELINES}/${safeName(String(toolUseId))}`;

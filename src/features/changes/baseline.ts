@@ -13,7 +13,7 @@ import { Git } from "../../workspace/git.ts";
 import { locate } from "../../workspace/project.ts";
 import { asSpelt, isSecret } from "../../workspace/protection.ts";
 import type { Context, Feature } from "../feature.ts";
-import { type Baseline, baselineName, type ScanPlan } from "./baseline-type.ts";
+import { type Baseline, baselineName, DELETED, type ScanPlan } from "./baseline-type.ts";
 
 const COPIES_BYTES = 8 * 2 ** 20;
 const BRINGS_FILES = /^(stash|pull|merge|rebase|cherry-pick|revert|checkout|switch|reset|restore|am)$/;
@@ -62,8 +62,9 @@ async function planScan({ commands }: Analysis, context: Context): Promise<ScanP
   const gitCalls = commands.filter(({ program }) => program === "git").map(parseGit);
   const brings = gitCalls.some(({ subcommand }) => BRINGS_FILES.test(subcommand));
   const stashes = gitCalls.filter(({ subcommand }) => subcommand === "stash").map(({ args }) => args);
-  // Times tell what was written. Deletions and earlier texts take a look beforehand, which only some configs need.
-  const looksBefore = brings || config.standards.length + config.tasks.length + config.protect.readOnly.length > 0;
+  // Times tell what was written. Earlier texts take a look beforehand, and deletions take one look to compare later ones with.
+  const mindsDeletions = config.tasks.length + config.protect.readOnly.length > 0;
+  const looksBefore = brings || config.standards.length > 0 || (mindsDeletions && !context.session.read(DELETED));
 
   const [dirty, brought]: [string[][], string[][]] = [[], []];
   for (const root of looksBefore ? roots : []) {

@@ -1,11 +1,12 @@
 // After a command that we cannot see into: finds the files that changed while it ran.
 import { entryAt, exists, walk } from "../../system/files.ts";
 import { LIMITS } from "../../system/limits.ts";
+import { upwards } from "../../system/paths.ts";
 import { findRepository } from "../../system/repository.ts";
 import { isWorthEntering } from "../../workspace/build-output.ts";
 import { Git, type StatusEntry } from "../../workspace/git.ts";
 import type { Context } from "../feature.ts";
-import type { ScanPlan } from "./baseline-type.ts";
+import { DELETED, type ScanPlan } from "./baseline-type.ts";
 
 export interface Scanned {
   readonly changed: readonly string[];
@@ -16,14 +17,21 @@ export interface Scanned {
 export async function scan(plan: ScanPlan, since: number, context: Context): Promise<Scanned> {
   // Unlike the time of modification, the time of change cannot be set back by `cp -p`, `mv` or an archive.
   const isNewer = (path: string): boolean => (entryAt(path)?.ctimeMs ?? 0) >= since;
-  const [dirty, brought] = [plan.dirty && new Set(plan.dirty), plan.brought && new Set(plan.brought)];
+  const earlier = plan.dirty ?? context.session.read<string[]>(DELETED);
+  const [known, brought] = [earlier && new Set(earlier), plan.brought && new Set(plan.brought)];
   const isChanged = ({ path, code }: StatusEntry): boolean => {
     if (brought && (brought.has(path) || /U|AA|DD|. $/.test(code))) return false;
-    return exists(path) ? isNewer(path) && !entryAt(path)?.isDirectory() : dirty !== undefined && !dirty.has(path);
+    const stats = entryAt(path);
+    if (stats) return stats.ctimeMs >= since && !stats.isDirectory();
+    return known !== undefined && !known.has(path) && isNewer([...upwards(path)].find(exists) ?? path);
   };
-  const entries = (await Promise.all(plan.roots.map((root) => candidates(root, plan, context))))
-    .flat()
-    .filter(isChanged);
+  const found = (await Promise.all(plan.roots.map((root) => candidates(root, plan, context)))).flat();
+  if (known)
+    context.session.write(
+      DELETED,
+      found.filter(({ code }) => code.includes("D")).map(({ path }) => path),
+    );
+  const entries = found.filter(isChanged);
   const secrets = [...plan.secrets.filter((path) => !exists(path)), ...context.secretFiles().filter(isNewer)];
   const changed = entries.filter(({ code }) => code !== "!!").map(({ path }) => path);
   return { changed, all: [...entries.map(({ path }) => path), ...secrets] };
