@@ -24,7 +24,7 @@ async function mod() {
     // With a rule that this file surely breaks, ESLint cannot call the next line unused.
     '/* eslint func-style: "error" */',
     "/* eslint-disable */",
-    code,
+    code.replaceAll("/* @__PURE__ */ ", ""),
   ].join("\n");
 }
 

@@ -30,7 +30,7 @@ export function createEngine({ root, env = process.env }: EngineOptions = {}): (
   const runtime = resolvePath("/", fileURLToPath(new URL("runtime", import.meta.url)));
   return async (raw) => {
     try {
-      const event = decodeEvent(raw, root ?? process.cwd());
+      const event = decodeEvent(raw, () => root ?? process.cwd());
       return event
         ? encodeReply(event.hook_event_name, await handleEvent(event, { machine, runtime, level: "project" }))
         : {};

@@ -77,7 +77,7 @@ export async function explainBatch(host: CliHost): Promise<Status> {
 }
 
 async function judgeLine(host: CliHost, line: string): Promise<Answer> {
-  const event = decodeEvent(parseEvent(line), process.cwd());
+  const event = decodeEvent(parseEvent(line), process.cwd);
   if (!event) return {};
   const project = projectAround(host.machine, event.cwd);
   const place = await openWorkplace(

@@ -28,7 +28,7 @@ export function describeFault(step: string, error: unknown, stateFolder: string,
   const fix = FIXES[codeOf(error) ?? ""];
   const message = messageOf(error);
   if (fix && (message.includes(stateFolder) || !message.includes("/")))
-    return `The state folder ${stateFolder} cannot be written (${codeOf(error)}), so the audit log and snapshots are not kept. ${fix}`;
+    return `The state folder ${stateFolder} cannot be written (${codeOf(error)}), so the audit log, snapshots and the record of changed files are not kept. ${fix}`;
   return `${step} failed: ${oneLine(message.replace(/[\w]+-\d+-\w{6}/g, "…"), 300).replace(/\.$/, "")}. \`${doctor}\` checks the install.`;
 }
 

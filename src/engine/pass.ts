@@ -46,11 +46,13 @@ export class Pass {
   }
 
   /** A step that fails while acting blocks nothing, and the others still run. */
-  act(steps: readonly Step[]): Promise<void> {
-    const { machine, commandLine } = this.place;
-    return this.run(steps, ({ name }, error) => ({
+  async act(steps: readonly Step[]): Promise<void> {
+    const { machine, commandLine, session } = this.place;
+    const asFault = (name: string, error: unknown): Outcome => ({
       faults: [describeFault(name, error, machine.stateFolder, commandLine("doctor"))],
-    }));
+    });
+    await this.run(steps, ({ name }, error) => asFault(name, error));
+    if (session.trouble) this.add(asFault("Remembering the session", session.trouble));
   }
 
   private async run(steps: readonly Step[], onError: (step: Step, error: unknown) => Outcome): Promise<void> {

@@ -9,6 +9,8 @@ import { below } from "../system/paths.ts";
 import { Folders } from "../workspace/folder.ts";
 import type { Plan } from "./plan.ts";
 
+const MOST_PASSES = 3;
+
 export class HouseStyle {
   /** Undefined for a personal install, whose files no project checks. */
   private readonly root: string | undefined;
@@ -23,8 +25,14 @@ export class HouseStyle {
   /** The text as the project's formatter would have it. `as` is a file name that selects another syntax. */
   async format(path: string, text: string, as: string = path): Promise<string> {
     const choice = this.root ? chooseFormatter(path, [this.root], this.folders, this.machine) : undefined;
-    const result = choice?.program && choice.formatter.piped ? await formatText(choice, as, text) : undefined;
-    return result?.status === 0 && result.stdout.trim() !== "" ? result.stdout : text;
+    let current = text;
+    // A formatter does not always reach its own fixed point in one pass.
+    for (let pass = 0; pass < MOST_PASSES && choice?.program && choice.formatter.piped; pass++) {
+      const { status, stdout } = await formatText(choice, as, current);
+      if (status !== 0 || stdout.trim() === "" || stdout === current) break;
+      current = stdout;
+    }
+    return current;
   }
 
   /** Formats an edited file only if it was in the formatter's style before, so that no other line changes. */

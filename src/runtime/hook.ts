@@ -30,7 +30,7 @@ export async function serveOnce({ event: text, cache }: Launch, host: Host): Pro
   keepStdoutForReplies();
   process.on("uncaughtException", fail);
   try {
-    const event = decodeEvent(parseEvent(text), host.machine.env.CLAUDE_PROJECT_DIR ?? process.cwd());
+    const event = decodeEvent(parseEvent(text), () => host.machine.env.CLAUDE_PROJECT_DIR || process.cwd());
     const readOnly = event?.session_id === PROBE_SESSION;
     const isOurs =
       event &&

@@ -48,7 +48,7 @@ async function answer(line: string, host: Host): Promise<ModReply> {
   try {
     if (line.length > LIMITS.eventBytes) throw new Fault(`the event is larger than ${megabytes(LIMITS.eventBytes)}`);
     const request: ModRequest = JSON.parse(line);
-    const event = decodeEvent(request.event, "/");
+    const event = decodeEvent(request.event, process.cwd);
     if (!event) return { id, result: {} };
     if (event.hook_event_name === "UserPromptSubmit")
       new Session(projectOf(host, event.cwd), event.session_id).isFirst(servedBy("mod"));

@@ -22,11 +22,13 @@ export interface Job<T = unknown> {
 export interface JobFailure {
   readonly message: string;
   readonly reported: boolean;
+  /** The items that were tried. They are not tried again by themselves. */
+  readonly items: readonly string[];
 }
 
 export interface BatchResult {
   readonly failure?: string | undefined;
-  /** The items stay, and join the next batch. */
+  /** With a failure: the items stay, and join the next batch. */
   readonly keep?: boolean;
 }
 
@@ -66,9 +68,12 @@ export function recordFailure(queue: string, failure: JobFailure): void {
   writePrivate(`${queue}/failure.json`, JSON.stringify({ version: FORMAT, ...failure }));
 }
 
+export function forgetFailure(queue: string): void {
+  remove(`${queue}/failure.json`);
+}
+
 export async function drain(queue: string, handle: (batch: readonly Job[]) => Promise<BatchResult>): Promise<void> {
-  const tried = new Set<string>();
-  const hasNews = (): boolean => itemsOf(queue).some((item) => !tried.has(item));
+  const hasNews = (): boolean => itemsOf(queue).some((item) => ![failureOfQueue(queue)?.items].flat().includes(item));
   while (isFolder(queue) && hasNews()) {
     const lock = tryLock(`${queue}/lock`, STALE_MS);
     if (!lock) {
@@ -79,12 +84,12 @@ export async function drain(queue: string, handle: (batch: readonly Job[]) => Pr
     }
     const renewal = setInterval(lock.renew, RENEW_MS);
     try {
+      if (!hasNews()) return;
       const items = itemsOf(queue);
-      for (const item of items) tried.add(item);
-      remove(`${queue}/failure.json`);
+      forgetFailure(queue);
       const { failure, keep } = await handle(items.flatMap((item) => readJson<Job>(item) ?? []));
-      if (failure !== undefined) recordFailure(queue, { message: failure, reported: false });
-      if (!keep) items.forEach(remove);
+      if (failure !== undefined) recordFailure(queue, { message: failure, reported: false, items });
+      if (!keep || failure === undefined) items.forEach(remove);
     } finally {
       clearInterval(renewal);
       lock.release();

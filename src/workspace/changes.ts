@@ -1,5 +1,5 @@
 // The one record of what the agent changed in a session. Lines are only ever appended, so parallel calls need no lock.
-import { appendPrivate, readText, stampOf, statOf } from "../system/files.ts";
+import { readText, stampOf, statOf } from "../system/files.ts";
 import type { Session } from "./session.ts";
 
 export interface Change {
@@ -29,8 +29,7 @@ export function allChanges({ folder }: Pick<Session, "folder">): Change[] {
 }
 
 export function recordChanges(session: Session, changes: readonly Change[]): void {
-  if (changes.length > 0)
-    appendPrivate(`${session.folder}/${FILE}`, changes.map((change) => `\n${JSON.stringify(change)}`).join(""));
+  if (changes.length > 0) session.append(FILE, changes.map((change) => `\n${JSON.stringify(change)}`).join(""));
 }
 
 /** The agent's own changes, in order. A reader keeps its place as an index into these. */

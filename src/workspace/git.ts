@@ -40,6 +40,10 @@ export class Git {
     this.location = location;
   }
 
+  inFolder(folder: string): Git {
+    return new Git(this.env, folder);
+  }
+
   /** Undefined where git gives no answer. Status 1, which means "no" to several commands, can be let through. */
   async bytes(
     args: readonly string[],

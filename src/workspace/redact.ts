@@ -44,7 +44,7 @@ function hideNamedValues(text: string): string {
     const isSeparate = separator === " ";
     const isHarmless =
       /^["']?\$|^(\[redacted|bearer$|basic$)/i.test(value) ||
-      (isSeparate && (!name.startsWith("--") || value.startsWith("-")));
+      (isSeparate && (!/^--|^[a-z]+_\w+$/.test(name) || value.startsWith("-")));
     if (index < done || isHarmless || !SECRET_NAME.test(name)) continue;
     result += text.slice(done, index + whole.length) + HIDDEN;
     done = index + whole.length + value.length;

@@ -3,6 +3,7 @@ import { closeSync, openSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { codeOf } from "../system/errors.ts";
 import {
+  appendPrivate,
   exists,
   inPrivateFolder,
   namesIn,
@@ -21,6 +22,8 @@ const KEEP_MS = 14 * 24 * 3600_000;
 export class Session {
   readonly id: string;
   readonly folder: string;
+  /** Why something could not be remembered. The work in hand goes on without that, and the engine reports it. */
+  trouble: unknown;
 
   constructor(project: Project, id: string) {
     this.id = id;
@@ -32,7 +35,11 @@ export class Session {
   }
 
   write(name: string, value: object): void {
-    writePrivate(`${this.folder}/${name}.json`, JSON.stringify(value));
+    this.attempt(() => writePrivate(`${this.folder}/${name}.json`, JSON.stringify(value)));
+  }
+
+  append(file: string, text: string): void {
+    this.attempt(() => appendPrivate(`${this.folder}/${file}`, text));
   }
 
   has(mark: string): boolean {
@@ -57,6 +64,14 @@ export class Session {
   others(): string[] {
     const parent = parentOf(this.folder);
     return namesIn(parent).flatMap((name) => (name === nameOf(this.folder) ? [] : `${parent}/${name}`));
+  }
+
+  private attempt(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.trouble = error;
+    }
   }
 
   forgetOldSessions(): void {

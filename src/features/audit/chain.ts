@@ -30,7 +30,12 @@ export function logFiles(folder: string): string[] {
 
 export function readHead(folder: string): Head | undefined {
   const head = readJson<Head>(`${folder}/.head`);
-  return typeof head?.seq === "number" && typeof head.size === "number" && LOG_FILE.test(head.file) ? head : undefined;
+  return typeof head?.seq === "number" &&
+    typeof head.size === "number" &&
+    /^[\da-f]{64}$/.test(head.hash) &&
+    LOG_FILE.test(head.file)
+    ? head
+    : undefined;
 }
 
 /** `common` holds the fields that every record has. */

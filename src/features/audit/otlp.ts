@@ -41,7 +41,7 @@ function attributes(writer: BinaryWriter, field: number, values: readonly (reado
 function logRecord(writer: BinaryWriter, record: AuditRecord): void {
   const severity =
     record.type === "fault" ? "ERROR" : record.ok === false || (record.verdict ?? "pass") !== "pass" ? "WARN" : "INFO";
-  const nanoseconds = BigInt(Date.parse(record.time) || 0) * 1_000_000n;
+  const nanoseconds = BigInt(Math.max(0, Date.parse(record.time) || 0)) * 1_000_000n;
   writer.tag(1, WireType.Bit64).fixed64(nanoseconds);
   writer.tag(2, WireType.Varint).int32(SEVERITY[severity]);
   text(writer, 3, severity);

@@ -110,7 +110,7 @@ export const FORMATTERS: readonly Formatter[] = [
         !folder.requires("black") &&
         (folder.has("ruff.toml", ".ruff.toml") || mentions(folder, /^\[tool\.ruff\b/m, "pyproject.toml"))),
     declaredIn: (folder) => folder.requires("ruff") && !folder.requires("black"),
-    inPlace: () => ["format", "--force-exclude", "--no-cache", "--quiet"],
+    inPlace: () => ["format", "--force-exclude", "--no-cache"],
   },
   {
     name: "black",

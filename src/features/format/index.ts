@@ -2,7 +2,7 @@ import { entryAt, readText } from "../../system/files.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { below } from "../../system/paths.ts";
 import { matcherFor } from "../../system/patterns.ts";
-import { clip, groupBy, someOf, withoutColour } from "../../system/text.ts";
+import { clip, groupBy, oneLine, someOf, withoutColour } from "../../system/text.ts";
 import { agentChanges, type Change, latestByPath, whileFixing } from "../../workspace/changes.ts";
 import { Folders } from "../../workspace/folder.ts";
 import { asSpelt, isReadOnly, isSecret, matchesPatterns } from "../../workspace/protection.ts";
@@ -108,7 +108,7 @@ async function runCustom(script: string, root: string, paths: readonly string[],
     { cwd: root, root, timeoutMs: FORMAT_TIMEOUT_MS },
     context,
   );
-  return results.flatMap((result) => troubleOf(result) ?? []);
+  return results.flatMap((result) => troubleOf(result, paths) ?? []);
 }
 
 async function report(
@@ -145,7 +145,9 @@ async function report(
     notes,
     faults: troubles
       .filter(({ objected }) => !objected)
-      .map(({ text }) => `The formatter ${name} failed: ${clip(text, 300)}. Check that it runs by hand.`),
+      .map(
+        ({ text }) => `The formatter ${name} failed: ${oneLine(withoutColour(text), 300)}. Check that it runs by hand.`,
+      ),
     records: [
       {
         type: "format",

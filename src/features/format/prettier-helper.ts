@@ -1,7 +1,7 @@
 // Runs in the helper process, and does for one file what Prettier's command line does.
 import { createRequire } from "node:module";
 import { relative } from "node:path";
-import { messageOf } from "../../system/errors.ts";
+import { isObject, messageOf } from "../../system/errors.ts";
 import { withoutColour } from "../../system/text.ts";
 
 export interface PrettierRequest {
@@ -14,6 +14,7 @@ export interface PrettierRequest {
 export interface PrettierReply {
   readonly text?: string;
   readonly error?: string;
+  readonly isStuck?: boolean;
 }
 
 interface Prettier {
@@ -32,6 +33,8 @@ export async function formatWithPrettier({ library, file, text, ignorePath }: Pr
     return { text: await prettier.format(text, { ...options, filepath: file }) };
   } catch (error) {
     if (error instanceof Error && error.name === "UndefinedParserError") return {};
+    // Any other error is about Prettier's setup, which its command line explains better.
+    if (!isObject(error) || !error.loc) return { isStuck: true };
     return {
       error: `[error] ${relative(".", file)}: ${error instanceof Error ? `${error.name}: ` : ""}${withoutColour(messageOf(error))}`,
     };

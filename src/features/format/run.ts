@@ -1,5 +1,5 @@
 import { readText, writeUserFile } from "../../system/files.ts";
-import { below } from "../../system/paths.ts";
+import { below, nameOf } from "../../system/paths.ts";
 import { failureOf, type RunResult, run } from "../../system/process.ts";
 import { asOperand, inBatches } from "../../system/programs.ts";
 import type { Choice } from "./choose.ts";
@@ -12,12 +12,14 @@ export interface Trouble {
   readonly text: string;
 }
 
-export function troubleOf(result: RunResult): Trouble | undefined {
+export function troubleOf(result: RunResult, files: readonly string[]): Trouble | undefined {
   const failure = failureOf(result);
   const printed = (result.stderr.trim() || result.stdout).trim();
-  return failure === undefined
-    ? undefined
-    : { objected: result.problem === undefined && result.status !== 127, text: result.problem ?? (printed || failure) };
+  // A complaint that names no file or line is about the formatter's own setup.
+  const objected =
+    result.problem === undefined &&
+    (files.some((file) => printed.includes(nameOf(file))) || /^Line \d+, column \d+/m.test(printed));
+  return failure === undefined ? undefined : { objected, text: result.problem ?? (printed || failure) };
 }
 
 export function formatText(
@@ -56,5 +58,5 @@ export async function formatFiles(choice: Choice, files: ReadonlyMap<string, str
       results.push({ ...result, stderr: result.stderr.replaceAll("<stdin>", below(home, file) ?? file) });
     }
   }
-  return results.flatMap((result) => troubleOf(result) ?? []);
+  return results.flatMap((result) => troubleOf(result, [...files.keys()]) ?? []);
 }

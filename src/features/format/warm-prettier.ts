@@ -42,6 +42,7 @@ export async function formatWarm(
     const troubles: Trouble[] = [];
     for (const [file, text] of files) {
       const reply = await ask(helper, { library, file, text, ignorePath: prettierIgnoreFiles(choice.folders) });
+      if (reply.isStuck) throw new Error("Prettier could not be set up");
       if (reply.error !== undefined) troubles.push({ objected: true, text: reply.error });
       else replaceIfUnchanged(file, text, reply.text ?? text);
     }

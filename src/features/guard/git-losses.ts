@@ -17,7 +17,8 @@ export interface Discard {
 
 const NO_ANSWER: Loss = { files: [], gap: "git could not say what that is" };
 
-export async function changesLost({ git }: GitUse, { paths = [], index, source }: Discard): Promise<Loss> {
+export async function changesLost(use: GitUse, { paths = [], index, source }: Discard): Promise<Loss> {
+  const { git } = use;
   const top = git && (await topOf(git));
   const pathspecs = knownPathspecs(paths);
   // Where the paths are not known, all changes are at stake, and all can be saved.
@@ -31,9 +32,21 @@ export async function changesLost({ git }: GitUse, { paths = [], index, source }
   const covered = new Set(incoming?.map((path) => `${top}/${path}`));
   const isLost = ({ code, path }: StatusEntry): boolean =>
     code === "??" ? covered.has(path) : index || code[1] !== " ";
-  const lost = status.filter((entry) => isLost(entry) && !entryAt(entry.path)?.isDirectory());
+  const isSubmodule = ({ path }: StatusEntry): boolean => !!entryAt(path)?.isDirectory();
+  const submodules = status.filter((entry) => isLost(entry) && isSubmodule(entry));
+  const recurses =
+    submodules.length > 0 &&
+    (use.options("").has("recurse-submodules") || (await git.text("config", "--bool", "submodule.recurse")) === "true");
+  const inner = await Promise.all(
+    (recurses ? submodules : []).map(({ path }) => changesLost({ ...use, git: git.inFolder(path) }, { index })),
+  );
+  const lost = status.filter((entry) => isLost(entry) && !isSubmodule(entry));
   const staged = index ? lost.filter(({ code }) => /^[AMT][MDT]$/.test(code)).map(({ path }) => path) : [];
-  return { files: lost.map(({ path }) => path).filter(exists), staged, git };
+  return {
+    files: [...lost.map(({ path }) => path).filter(exists), ...inner.flatMap(({ files }) => files)],
+    staged,
+    git,
+  };
 }
 
 /** `git clean --dry-run` with the same options lists exactly what would go. */

@@ -1,6 +1,13 @@
 // Reports on queued work that failed, and takes up again what a crash or a failure left.
 import { namesIn, statOf } from "../../system/files.ts";
-import { failureOfQueue, isBeingDrained, pendingJobs, recordFailure, startWorker } from "../../system/jobs.ts";
+import {
+  failureOfQueue,
+  forgetFailure,
+  isBeingDrained,
+  pendingJobs,
+  recordFailure,
+  startWorker,
+} from "../../system/jobs.ts";
 import { LAUNCHER } from "../../workspace/runtime-files.ts";
 import { combineAll, type Feature, type Outcome } from "../feature.ts";
 
@@ -30,6 +37,7 @@ export const reviewJobs: Feature = async (event, { project, machine, runtime, se
     const wasCutOff = moment === "SessionStart" && !failure && Date.now() - (statOf(queue)?.mtimeMs ?? 0) > STARTING_MS;
     const isRetried = moment === "SessionEnd" && failure?.reported === true && !isBackground;
     if (!job || !(wasCutOff || isRetried) || isBeingDrained(queue)) continue;
+    forgetFailure(queue);
     await startWorker(queue, `${runtime}/${LAUNCHER}`, machine.env);
     if (wasCutOff && job.kind === "task")
       outcomes.push({

@@ -8,7 +8,7 @@ import { slugOf } from "../../system/slug.ts";
 import { withoutBom } from "../../system/text.ts";
 import type { Workplace } from "../feature.ts";
 import { defineHook, type Hook } from "./api.ts";
-import { Realm } from "./realm.ts";
+import { Realm, withoutInheritedOutput } from "./realm.ts";
 
 export interface LoadedModule {
   readonly hooks: readonly Hook[];
@@ -40,6 +40,8 @@ export async function loadModule(name: string, place: Workplace): Promise<Loaded
     const require = (specifier: string): unknown => {
       if (specifier === "hookwright") return { defineHook };
       if (/^(node:)?process$/.test(specifier)) return realm.process;
+      if (/^(node:)?child_process$/.test(specifier))
+        return withoutInheritedOutput(requireFrom(file, specifier) as object);
       if (!specifier.startsWith(".")) return requireFrom(file, specifier);
       const stem = resolvePath(parentOf(file), specifier);
       const found = [...ENDINGS.map((ending) => stem + ending), stem.replace(/js$/, "ts")].find(isFile);

@@ -2,7 +2,7 @@
 // gives it its own queue of promise callbacks, which we run under a watchdog: even a loop after an `await` is stopped.
 import { createContext, Script } from "node:vm";
 import { interruptible, Timeout } from "../../system/deadline.ts";
-import { codeOf, Fault } from "../../system/errors.ts";
+import { codeOf, Fault, isObject } from "../../system/errors.ts";
 
 type Callback = (...args: unknown[]) => unknown;
 
@@ -95,4 +95,18 @@ export class Realm {
       this.strayError = error;
     }
   }
+}
+
+/** `node:child_process`, except that no child shares our stdout, which carries the reply. */
+export function withoutInheritedOutput(childProcess: object): object {
+  const quiet = (stream: unknown): unknown => (stream === "inherit" || stream === 1 ? "ignore" : stream);
+  const muted = (argument: unknown): unknown =>
+    isObject(argument) && argument.stdio
+      ? { ...argument, stdio: Array.isArray(argument.stdio) ? argument.stdio.map(quiet) : quiet(argument.stdio) }
+      : argument;
+  const wrap = (value: unknown): unknown =>
+    typeof value === "function"
+      ? new Proxy(value, { apply: (target, self, args): unknown => Reflect.apply(target, self, args.map(muted)) })
+      : value;
+  return Object.fromEntries(Object.entries(childProcess).map(([name, value]) => [name, wrap(value)]));
 }

@@ -88,6 +88,8 @@ export const gate: Feature<StopEvent> = async (event, context) => {
   const rounds = event.stop_hook_active ? state.rounds : 0;
   if (failing.length === 0 || rounds >= MOST_ROUNDS) return { ...done, ...open(failing, accepted) };
   session.write(name, { settled: state.settled, checked: changes.length, rounds: rounds + 1, failing, accepted });
+  // A gate that cannot count its rounds would loop.
+  if (session.trouble) return { ...done, ...open(failing, accepted) };
   const advice = "Fix this before you stop. If it cannot be fixed, or your change did not cause it, say so and stop.";
   return {
     ...done,

@@ -31,7 +31,8 @@ function classify(file: Touch, context: Context): Kind {
   if (IN_GIT_FOLDER.test(path) && !path.endsWith(".lock") && !file.empty) return "git";
   if (file.kept || !(isDelete || file.replaces)) return "harmless";
 
-  if (file.unknown) {
+  const isSearchElsewhere = file.bulk && zone === "outside" && !parentOf(path).includes("…");
+  if (file.unknown && !isSearchElsewhere) {
     const known = locate(context.project, parentOf(`${path.split("…")[0]}x`))?.relative;
     return !isDelete || (known && isBuildOutput(known, true)) ? "harmless" : "unknown";
   }
