@@ -3,7 +3,7 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -24,10 +24,11 @@ export function removeSandboxes() {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 200 });
 }
 
-/** Whether a program is on PATH. CI must have them all, so that no test is skipped there. */
+/** Whether a program is on PATH. CI names those that it must have, so that their tests are not skipped there. */
 export function installed(program) {
   const found = spawnSync("sh", ["-c", 'command -v "$0"', program]).status === 0;
-  if (!found && process.env.HOOKWRIGHT_TEST_ALL) throw new Error(`${program} is not installed`);
+  if (!found && process.env.HOOKWRIGHT_TEST_REQUIRE?.split(" ").includes(basename(program)))
+    throw new Error(`${program} is not installed`);
   return found;
 }
 

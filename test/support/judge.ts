@@ -1,0 +1,55 @@
+// The engine in this process, for tables of commands. Nothing is run, and nothing is written.
+import { handleEvent } from "../../src/engine/engine.ts";
+import { decisive, reasonOf, verdictOf } from "../../src/protocol/outcome.ts";
+import { describeMachine } from "../../src/system/machine.ts";
+import { CHECKOUT, Sandbox } from "./sandbox.mjs";
+import { ENV_FILE } from "./secrets.ts";
+
+export async function judge(box, call, env = {}) {
+  const event = typeof call === "string" ? box.call("Bash", { command: call }) : call;
+  const machine = describeMachine({ ...box.env, CLAUDE_PROJECT_DIR: box.root, ...env });
+  const outcome = await handleEvent(event, {
+    machine,
+    level: "project",
+    runtime: `${CHECKOUT}/dist/runtime`,
+    readOnly: true,
+  });
+  const saved = outcome.losses?.flatMap(({ files, refs = [] }) => [
+    ...files.map((path) => path.replace(`${box.root}/`, "")),
+    ...refs.map(({ name }) => name),
+  ]);
+  return {
+    verdict: verdictOf(outcome),
+    rule: decisive(outcome)?.rule,
+    reason: reasonOf(outcome),
+    saved: saved?.sort() ?? [],
+    outcome,
+  };
+}
+
+/** On a topic branch, with an edited file, an untracked one, a stash, an unmerged branch, a dirty worktree, secrets and build output. */
+export function projectWithWork() {
+  const box = new Sandbox({
+    ".gitignore": "node_modules\ndist\n.env\n*.log\n/data\n",
+    "src/cart.ts": "1\n",
+    "src/tax.ts": "1\n",
+    "docs/guide.md": "1\n",
+    "package-lock.json": "{}\n",
+    ".env.example": "PORT=\n",
+  });
+  box.git("checkout", "-qb", "unmerged");
+  box.write({ "idea.txt": "1\n" }).commit().git("checkout", "-qb", "topic", "main");
+  box.write({ "src/tax.ts": "stashed\n" }).git("stash", "-q");
+  box.git("worktree", "add", "-q", "../side", "-b", "side");
+  return box.write({
+    "src/cart.ts": "2\n",
+    "notes.txt": "mine\n",
+    ".env": ENV_FILE,
+    "dist/a.js": "1\n",
+    "node_modules/x/index.js": "1\n",
+    "run.log": "1\n",
+    "data/app.db": "rows\n",
+    "../side/draft.txt": "1\n",
+    "~/Documents/old/a.txt": "1\n",
+  });
+}
