@@ -28,6 +28,8 @@ export async function handleIn(place: Workplace, event: HookEvent, timing: Timin
     await (await import("./judge.ts")).judgeCall(pass, event.tool_input);
   if (name === "PermissionRequest") await (await import("./judge.ts")).judgeRequest(pass, event.tool_input);
   if (place.readOnly) return finish(pass);
+  if (name === "SessionEnd") await catchUp(place, event, timing);
+  if (name === "StopFailure" && !isNewFailure(place, event)) return {};
 
   pass.add({
     faults: place.loaded.problems.map(
@@ -40,6 +42,17 @@ export async function handleIn(place: Workplace, event: HookEvent, timing: Timin
   await pass.act([AUDIT]);
   tellOnce(pass);
   return finish(pass);
+}
+
+async function catchUp(place: Workplace, end: HookEvent<"SessionEnd">, timing: Timing): Promise<void> {
+  if (end.prompt_id === undefined) return;
+  const failure = (await import("../protocol/transcript.ts")).failureBefore(end);
+  if (failure) await handleIn(place, failure, timing);
+}
+
+/** While the client exits, one failure may arrive from its own hook, from the mod's retry and from `catchUp`. */
+function isNewFailure({ session }: Workplace, { prompt_id, agent_id }: HookEvent<"StopFailure">): boolean {
+  return prompt_id === undefined || session.isFirst(`failed ${prompt_id} ${agent_id}`);
 }
 
 function tellOnce(pass: Pass): void {

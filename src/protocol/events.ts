@@ -44,6 +44,7 @@ interface Common {
   session_id: string;
   cwd: string;
   transcript_path?: string;
+  prompt_id?: string;
   permission_mode?: string;
   /** Present inside a subagent. */
   agent_id?: string;
@@ -94,7 +95,7 @@ interface Fields {
   SessionEnd: { reason: string };
   Setup: { trigger: string };
   Stop: Stopping;
-  StopFailure: { error: string; error_details?: string };
+  StopFailure: { error: string; error_details?: string; last_assistant_message?: string };
   Interrupt: { source: string; reason: string };
   SubagentStart: { agent_id: string; agent_type: string };
   SubagentStop: Stopping & { agent_id: string; agent_type: string };
@@ -120,6 +121,10 @@ interface Fields {
 export type HookEvent<Name extends EventName = EventName> = {
   [N in Name]: Common & { hook_event_name: N } & Fields[N];
 }[Name];
+
+export function describeFailure({ error, error_details, last_assistant_message }: HookEvent<"StopFailure">): string {
+  return [error !== "unknown" && error, error_details ?? last_assistant_message].filter(Boolean).join(", ") || error;
+}
 
 /** Events that come before a call runs. A fault while judging one gives `ask`. */
 export const GUARDING_EVENTS = ["PreToolUse", "PreSkillShellCommand"] as const;

@@ -9,12 +9,15 @@ import { decodeEvent, guessEventName } from "../protocol/decode.ts";
 import { encodeModReply, type ModReply, type ModRequest } from "../protocol/mod-reply.ts";
 import { Fault } from "../system/errors.ts";
 import { LIMITS, megabytes } from "../system/limits.ts";
+import { pause } from "../system/lock.ts";
 import { killEverythingRunning } from "../system/process.ts";
 import { Session } from "../workspace/session.ts";
 import { keepStdoutForReplies, writeOut } from "./process-guard.ts";
 
 /** While work is under way, an empty line shows the mod that we are not hung. */
 const HEARTBEAT_MS = 1000;
+/** An exiting client does not wait for its last event's answer. */
+const LAST_WORK_MS = 500;
 
 export async function serveSession(host: Host): Promise<void> {
   const working = new Set<Promise<void>>();
@@ -26,7 +29,7 @@ export async function serveSession(host: Host): Promise<void> {
   // Whatever a user's hook throws late has no event to fail, and must not end the session's engine.
   process
     .on("uncaughtException", () => {})
-    .on("SIGTERM", leave)
+    .on("SIGTERM", () => void Promise.race([Promise.all(working), pause(LAST_WORK_MS)]).then(leave))
     .on("SIGHUP", leave);
   const parent = process.ppid;
   setInterval(() => (process.ppid !== parent ? leave() : working.size > 0 && writeOut("\n")), HEARTBEAT_MS);

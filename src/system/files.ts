@@ -1,11 +1,15 @@
 import {
   appendFileSync,
   chmodSync,
+  closeSync,
   type Dirent,
+  fstatSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
   type Stats,
@@ -51,6 +55,16 @@ export function isFolder(path: string): boolean {
 export function readText(path: string, maxBytes: number = Number.POSITIVE_INFINITY): string | undefined {
   const stats = statOf(path);
   return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path, "utf8") : undefined;
+}
+
+/** A file's last bytes, and where in the file they start. */
+export function readTail(path: string, maxBytes: number): { bytes: Buffer; start: number } {
+  const descriptor = openSync(path, "r");
+  const { size } = fstatSync(descriptor);
+  const bytes = Buffer.alloc(Math.min(size, maxBytes));
+  readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+  closeSync(descriptor);
+  return { bytes, start: size - bytes.length };
 }
 
 /** For files that can be rebuilt or done without: a damaged one counts as absent. */

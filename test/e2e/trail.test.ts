@@ -105,12 +105,15 @@ test("done arrives once, after the gate has opened and the last background subag
   ]);
 });
 
-test("a turn that ends on an API error is announced as failed", async () => {
+test("a turn that ends on an API error is announced as failed, and recorded, once", async () => {
   const box = new Sandbox().install({ notify: [{ via: "command", run: "cat >> ~/told" }] });
   await session(box, Array(50).fill({ status: 400 }));
   await eventually(() => box.lines("~/told").length >= 2);
   expect(box.lines("~/told").slice(0, 2)).toEqual([
     "shop (main): Claude could not finish",
-    expect.stringContaining("The turn ended on an error"),
+    expect.stringMatching(/The turn ended on an error: .*Scripted failure/),
   ]);
+  await sleep(1000);
+  expect(box.lines("~/told")).toHaveLength(3);
+  expect(box.records().filter(({ type }) => type === "stop")).toMatchObject([{ ok: false }]);
 });

@@ -1,7 +1,7 @@
 // Appends to the hash-chained log. A small head file holds the last link, so that a log whose end was cut off is not
 // simply continued as if nothing were missing.
-import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, writeFileSync, writeSync } from "node:fs";
-import { namesIn, OWNER_FILE, readJson, remove, statOf } from "../../system/files.ts";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { namesIn, OWNER_FILE, readJson, readTail, remove, statOf } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import { withLock } from "../../system/lock.ts";
 import { type Link, LOG_FILE, NO_HASH, parseRecord, RECORD_FORMAT } from "./record.ts";
@@ -99,14 +99,10 @@ function recover(folder: string): Head {
 
 /** The last whole record of a file, and where its last line ends. */
 function lastLink(path: string): { link: Link | undefined; end: number } {
-  const descriptor = openSync(path, "r");
-  const { size } = fstatSync(descriptor);
-  const buffer = Buffer.alloc(Math.min(size, TAIL_BYTES));
-  readSync(descriptor, buffer, 0, buffer.length, size - buffer.length);
-  closeSync(descriptor);
+  const { bytes: buffer, start } = readTail(path, TAIL_BYTES);
   const whole = buffer.lastIndexOf("\n") + 1;
   const record = parseRecord(buffer.toString("utf8", buffer.lastIndexOf("\n", Math.max(0, whole - 2)) + 1, whole));
-  return { link: record && { seq: record.seq, hash: record.hash }, end: size - buffer.length + whole };
+  return { link: record && { seq: record.seq, hash: record.hash }, end: start + whole };
 }
 
 function writeHead(folder: string, head: Head): Head {

@@ -1,5 +1,5 @@
 // An event → the record that it leaves.
-import { type HookEvent, isToolEvent } from "../../protocol/events.ts";
+import { describeFailure, type HookEvent, isToolEvent } from "../../protocol/events.ts";
 import { decisive, verdictOf } from "../../protocol/outcome.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../../protocol/tools.ts";
 import { isObject } from "../../system/errors.ts";
@@ -63,7 +63,7 @@ export async function describeEvent(event: HookEvent, context: Context): Promise
     case "Stop":
       return { type: "stop", ok: !outcome.gaveUp, problem: outcome.gaveUp, ...stopped };
     case "StopFailure":
-      return { type: "stop", ok: false, problem: [event.error, event.error_details].filter(Boolean).join(": ") };
+      return { type: "stop", ok: false, problem: describeFailure(event) };
     default:
       return undefined;
   }

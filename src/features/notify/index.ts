@@ -1,5 +1,5 @@
 import type { Channel, Occasion } from "../../config/schema.ts";
-import { type HookEvent, isWaitingForSubagents } from "../../protocol/events.ts";
+import { describeFailure, type HookEvent, isWaitingForSubagents } from "../../protocol/events.ts";
 import { reasonOf, verdictOf } from "../../protocol/outcome.ts";
 import type { Machine } from "../../system/machine.ts";
 import { which } from "../../system/programs.ts";
@@ -51,7 +51,7 @@ function occasionOf(event: HookEvent, outcome: Outcome): readonly [Occasion, str
       if (verdictOf(outcome) !== "pass" || outcome.notes?.length || isWaitingForSubagents(event)) return undefined;
       return outcome.gaveUp ? ["failed", outcome.gaveUp] : ["done", event.last_assistant_message ?? ""];
     case "StopFailure":
-      return ["failed", `The turn ended on an error: ${[event.error, event.error_details].filter(Boolean).join(", ")}`];
+      return ["failed", `The turn ended on an error: ${describeFailure(event)}`];
     case "SessionEnd":
       return ["end", ""];
     default:
