@@ -1,0 +1,16 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+
+test("the demonstration shows refusals, a mask, a format, an undo and a sound log", () => {
+  const output = execFileSync(process.execPath, ["scripts/demo.mjs"], { encoding: "utf8" });
+  for (const text of [
+    "[protect/secret]",
+    "[git/force-push]",
+    "[git/discard-changes]",
+    "[hookwright masked PAYMENT_KEY]",
+    "export const rate = 1;",
+    "Ideas, in no commit.",
+    "records intact",
+  ])
+    expect(output).toContain(text);
+});
