@@ -10,15 +10,14 @@ import { VERSION } from "../system/build.ts";
 import { Fault } from "../system/errors.ts";
 import { namesIn, readText } from "../system/files.ts";
 import { parseDocument, positionOf } from "../system/json-document.ts";
-import { below } from "../system/paths.ts";
 import { findInstall, type Level, neededEntries, settingsFile } from "../workspace/entries.ts";
-import { Git } from "../workspace/git.ts";
 import { shortPath } from "../workspace/project.ts";
 import { PROJECT_RUNTIME, personalRuntime, runtimeFiles } from "../workspace/runtime-files.ts";
 import { clientVersion, isOlder, SINCE } from "./client.ts";
 import { newConfig, withTasks } from "./config-file.ts";
 import { type Detected, detect } from "./detect.ts";
 import { HouseStyle } from "./house-style.ts";
+import { planExcludes, planIgnore } from "./ignores.ts";
 import { isSameModFile, modFiles, modFolder } from "./mod-files.ts";
 import { type Original, readOriginal } from "./originals.ts";
 import { Plan } from "./plan.ts";
@@ -84,6 +83,7 @@ export async function planInit(place: Workplace, level: Level, withTests: boolea
     !!previous?.entries.has("PreSkillShellCommand") || (client !== undefined && !isOlder(client, SINCE.skillCommands));
   if (guardsSkills && !needed.has("PreSkillShellCommand")) needed.set("PreSkillShellCommand", undefined);
   if (level === "local") await planExcludes(place, [settings, configPath], plan);
+  if (level === "project") await planIgnore(place, plan);
 
   const edited = withEntries(before?.trim() ? before : "{}\n", wantedEntries(needed, level, config.completion));
   const after = await style.follow(settings, before, edited);
@@ -159,16 +159,4 @@ async function planConfig(
   if (hasComments && before === undefined) await style.allowCommentsIn(path, plan);
   plan.set(path, await style.follow(path, before, text, hasComments && style.biomeConfig ? `${path}c` : path));
   return mergeLayers(level === "local" ? [user, project, layer] : [layer]);
-}
-
-/** Personal files stay out of git through .git/info/exclude, which is itself not tracked. */
-async function planExcludes({ machine, project }: Workplace, paths: readonly string[], plan: Plan): Promise<void> {
-  const { repository } = project;
-  if (!repository) return;
-  const ignored = await new Git(machine.env, project.root).ignored(paths);
-  const lines = paths.filter((path) => !ignored.has(path)).map((path) => `/${below(repository.top, path)}\n`);
-  const exclude = `${repository.commonFolder}/info/exclude`;
-  const text = readText(exclude) ?? "";
-  const missing = lines.filter((line) => !text.includes(line));
-  if (missing.length > 0) plan.set(exclude, text.replace(/[^\n]$/, "$&\n") + missing.join(""));
 }

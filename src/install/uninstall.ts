@@ -3,6 +3,7 @@ import { entryAt, readText, walk } from "../system/files.ts";
 import { parseDocument } from "../system/json-document.ts";
 import { findInstall, type Level, settingsFile } from "../workspace/entries.ts";
 import { PROJECT_RUNTIME, personalRuntime } from "../workspace/runtime-files.ts";
+import { planUnignore } from "./ignores.ts";
 import { refuseIfRejected } from "./init.ts";
 import { modFolder } from "./mod-files.ts";
 import { allOriginals, readOriginal } from "./originals.ts";
@@ -42,5 +43,6 @@ export function planUninstall(place: Workplace, level: Level): Plan {
   for (const folder of level === "project" ? own : personal) {
     for (const { path, entry } of walk(folder)) if (!entry.isDirectory()) plan.set(path, undefined, true);
   }
+  if (level === "project") planUnignore(place, plan);
   return plan;
 }

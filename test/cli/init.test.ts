@@ -111,6 +111,16 @@ test("--local touches no tracked file, and git sees nothing", () => {
   expect(box.cli("doctor").stdout).toContain("local install. It was started as the client starts it");
 });
 
+test("a teammate's personal config stays out of git, and uninstall takes the rule for that back", () => {
+  const box = new Sandbox().install().write({ ".claude/hookwright.local.json": {} });
+  expect([box.git("status", "--porcelain"), box.git("ls-files", ".claude/.gitignore")]).toEqual([
+    "",
+    ".claude/.gitignore",
+  ]);
+  box.remove(".claude/hookwright.local.json").cli("uninstall");
+  expect(Object.keys(box.tree())).toEqual([".claude/hookwright.json"]);
+});
+
 test("it notices a .gitignore that would keep the runtime from teammates, and its advice works", () => {
   const box = new Sandbox({ ".gitignore": ".claude/*\n!.claude/settings.json\n" });
   box.run(["sh", "-c", box.cli("init").stdout.match(/git add -f .*/)[0]]);

@@ -1,0 +1,41 @@
+// Keeps personal files out of git.
+import { LOCAL_CONFIG } from "../config/load.ts";
+import type { Workplace } from "../features/feature.ts";
+import { exists, readText } from "../system/files.ts";
+import { below, nameOf } from "../system/paths.ts";
+import { Git } from "../workspace/git.ts";
+import type { Plan } from "./plan.ts";
+
+const IGNORE_FILE = ".claude/.gitignore";
+const IGNORE_LINE = `/${nameOf(LOCAL_CONFIG)}`;
+
+/** For a personal install, through .git/info/exclude, which is itself not tracked. */
+export async function planExcludes(
+  { machine, project }: Workplace,
+  paths: readonly string[],
+  plan: Plan,
+): Promise<void> {
+  const { repository } = project;
+  if (!repository) return;
+  const ignored = await new Git(machine.env, project.root).ignored(paths);
+  const lines = paths.filter((path) => !ignored.has(path)).map((path) => `/${below(repository.top, path)}`);
+  addLines(`${repository.commonFolder}/info/exclude`, lines, plan);
+}
+
+/** For a committed install, so that it holds in every clone. */
+export async function planIgnore({ machine, project }: Workplace, plan: Plan): Promise<void> {
+  if (!project.repository) return;
+  const ignored = await new Git(machine.env, project.root).ignored([`${project.root}/${LOCAL_CONFIG}`]);
+  if (ignored.size === 0) addLines(`${project.root}/${IGNORE_FILE}`, [IGNORE_LINE], plan);
+}
+
+export function planUnignore({ project: { root } }: Workplace, plan: Plan): void {
+  const file = `${root}/${IGNORE_FILE}`;
+  if (readText(file)?.trim() === IGNORE_LINE && !exists(`${root}/${LOCAL_CONFIG}`)) plan.set(file, undefined);
+}
+
+function addLines(file: string, lines: readonly string[], plan: Plan): void {
+  const text = readText(file) ?? "";
+  const missing = lines.filter((line) => !text.split(/\r?\n/).includes(line));
+  if (missing.length > 0) plan.set(file, `${text.replace(/[^\n]$/, "$&\n")}${missing.join("\n")}\n`);
+}
