@@ -23,13 +23,13 @@ export interface ModReply {
   readonly id: number;
   readonly result: ModResult;
   /** For the person. */
-  readonly message?: string | undefined;
-  readonly notice?: { readonly title: string; readonly body: string } | undefined;
+  readonly lines?: readonly string[] | undefined;
+  readonly notice?: Answer["terminal"];
   /** What Claude is to see in place of a failed command's output. */
   readonly failureText?: string | undefined;
 }
 
-export function encodeModReply(name: EventName, answer: Answer): Pick<ModReply, "result" | "message" | "notice"> {
+export function encodeModReply(name: EventName, answer: Answer): Pick<ModReply, "result" | "lines" | "notice"> {
   const reply = encodeReply(name, answer);
   const {
     hookEventName: _name,
@@ -48,5 +48,7 @@ export function encodeModReply(name: EventName, answer: Answer): Pick<ModReply, 
       result.block = reply.reason ?? String(reason);
     if (reply.continue === false) Object.assign(result, { preventContinuation: true, stopReason: reply.stopReason });
   }
-  return { result, message: reply.systemMessage, notice: answer.terminal };
+  // The client shows a mod's text as one line, after the mod's name.
+  const lines = reply.systemMessage?.split("\n").map((line) => line.replace(/^hookwright:? /, ""));
+  return { result, lines, notice: answer.terminal };
 }

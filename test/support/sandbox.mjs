@@ -183,7 +183,8 @@ export class Sandbox {
 
   /** Makes the client load the project's mod. */
   trustFolder(folder = this.root) {
-    return this.write({ "~/.claude.json": { projects: { [folder]: { hasTrustDialogAccepted: true } } } });
+    const known = this.has("~/.claude.json") ? JSON.parse(this.read("~/.claude.json")) : {};
+    return this.write({ "~/.claude.json": { ...known, projects: { [folder]: { hasTrustDialogAccepted: true } } } });
   }
 
   event(name, fields = {}) {

@@ -61,7 +61,7 @@ export async function describeEvent(event: HookEvent, context: Context): Promise
     case "SubagentStop":
       return { type: "subagent-stop", agentType: event.agent_type, output: event.last_assistant_message, ...stopped };
     case "Stop":
-      return { type: "stop", ok: !outcome.gaveUp, problem: outcome.gaveUp, ...stopped };
+      return { type: "stop", ok: !outcome.gaveUp && !objection, problem: outcome.gaveUp, ...stopped };
     case "StopFailure":
       return { type: "stop", ok: false, problem: describeFailure(event) };
     default:

@@ -114,7 +114,7 @@ export function subjectOf(record: AuditRecord): string {
           record.source ??
           record.id ??
           record.problem ??
-          record.reason ??
+          (record.reason && String(record.reason).split("\n")[0]) ??
           files,
       );
   }

@@ -5,7 +5,7 @@ import { agentChanges, whileFixing } from "../../workspace/changes.ts";
 import { safeName } from "../../workspace/session.ts";
 import type { Feature, Outcome } from "../feature.ts";
 import { defer } from "./deferred.ts";
-import { isSameFailure, signatureOf } from "./output.ts";
+import { inBrief, isSameFailure, signatureOf } from "./output.ts";
 import { planRuns, runAll } from "./run.ts";
 
 interface Failing {
@@ -51,7 +51,7 @@ export const gate: Feature<StopEvent> = async (event, context) => {
       gaveUp,
       messages: [
         `hookwright let ${isTurn ? "Claude" : "a subagent"} stop. ${gaveUp}`,
-        ...failing.map(({ text }) => text),
+        ...failing.map(({ text }) => inBrief(text)),
       ],
     };
   };

@@ -8,6 +8,8 @@ const TROUBLE =
 /** Totals change whenever any test is added. */
 const TOTALS = /\d+ (passed|failed|errors?|problems?|tests?|skipped)\b|Failed (Tests|Suites) \d|\[\s*\d+%\]/i;
 
+const isTelling = (line: string): boolean => TROUBLE.test(line) && !TOTALS.test(line);
+
 function linesOf(output: string): string[] {
   // A progress bar rewrites its line, and only the last version was ever meant to be read.
   return withoutColour(output)
@@ -30,10 +32,17 @@ export function excerpt(output: string): string {
   return text.length > 4000 ? `${clip(text, 3000)}\n${text.slice(-1000)}` : text;
 }
 
+/** For the person: a failure's first line, its first few errors and its last line, which names the log. */
+export function inBrief(failure: string): string {
+  const [first, ...rest] = failure.split("\n");
+  const last = rest.pop();
+  return [first, ...rest.filter(isTelling).slice(0, 3), last].join("\n");
+}
+
 /** What a failure says, less the numbers that differ from run to run. */
 export function signatureOf(output: string): string[] {
   const lines = linesOf(output);
-  const telling = lines.filter((line) => TROUBLE.test(line) && !TOTALS.test(line));
+  const telling = lines.filter(isTelling);
   return (telling.length > 0 ? telling : lines.slice(-TAIL_LINES))
     .slice(0, 2000)
     .map((line) => line.replace(/\b(0x[\da-f]+|[\d.]+ ?m?s)\b|\d+/g, "#").replace(/\s+/g, " "));

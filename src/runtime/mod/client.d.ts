@@ -13,7 +13,10 @@ export interface Client {
   readonly clock: { every(ms: number, callback: () => void): { cancel(): void } };
   readonly session: { cwd(): Promise<string>; id(): Promise<string> };
   readonly settings: { read(query: { key: string }): Promise<unknown> };
-  readonly ui: { log(text: string): void; notify(text: string, options: { title: string }): Promise<unknown> };
+  readonly ui: {
+    log(text: string): void;
+    notify(text: string, options: { title: string }): Promise<{ reason?: string }>;
+  };
   readonly process: {
     hookEnv(): Promise<Record<string, string>>;
     run(argv: string[], init: { env: object; stdin: string; timeoutMs: number }): Promise<{ stdout: string }>;

@@ -205,6 +205,14 @@ function unchecked(e: Fields): ModResult {
       : {};
 }
 
+/** A mod cannot give a `terminalSequence`, and the client's own channel is silent on terminals that it does not know. */
+async function notify($: Client, { env }: Engine, notice: NonNullable<ModReply["notice"]>): Promise<void> {
+  const { reason } = await $.ui.notify(notice.body, { title: notice.title });
+  if (reason !== "no-channel" && reason !== "disabled") return;
+  const toTerminal = 'tty=/dev/$(ps -o tty= -p "$CLAUDE_PID" | tr -d " "); [ -c "$tty" ] && cat > "$tty"';
+  await $.process.run(["sh", "-c", toTerminal], { env, stdin: notice.sequence, timeoutMs: 5000 });
+}
+
 async function serve($: Client, e: Fields, next: Next<ModResult>): Promise<ModResult> {
   const { engine } = state;
   const name = String(e.hook_event_name ?? "PreToolUse");
@@ -214,7 +222,7 @@ async function serve($: Client, e: Fields, next: Next<ModResult>): Promise<ModRe
   const asking = async (): Promise<ModReply> => ask($, engine, name === "PreToolUse" ? await fullEvent($, e) : e);
   const [theirs, reply] = await Promise.all([next(e), asking().catch(() => undefined)]);
   if (!reply) {
-    $.ui.log(`hookwright: the resident engine failed on ${name}. The settings entries serve from now on.`);
+    $.ui.log(`The resident engine failed on ${name}. The settings entries serve from now on.`);
     await end($);
     return merge(theirs, unchecked(e));
   }
@@ -224,8 +232,8 @@ async function serve($: Client, e: Fields, next: Next<ModResult>): Promise<ModRe
   if (call && reply.failureText !== undefined) {
     call.failureText = [reply.failureText, result.block ?? [], result.additionalContext ?? []].flat().join("\n\n");
   }
-  if (reply.message) $.ui.log(reply.message);
-  if (reply.notice) $.ui.notify(reply.notice.body, { title: reply.notice.title }).catch(() => {});
+  for (const line of reply.lines ?? []) if (line.trim()) $.ui.log(line);
+  if (reply.notice) notify($, engine, reply.notice).catch(() => {});
   return result;
 }
 
