@@ -5,8 +5,8 @@ import { matchesName } from "../protocol/matcher.ts";
 
 export const CONFIG_VERSION = 1;
 export const READY_STANDARDS = ["todo-owner", "no-console-log", "no-focused-tests", "no-conflict-markers"] as const;
-export const MOMENTS = ["edit", "turn", "subagent", "end", "start", "setup", "prompt"] as const;
-export const OCCASIONS = ["attention", "done", "failed", "blocked", "end"] as const;
+const MOMENTS = ["edit", "turn", "subagent", "end", "start", "setup", "prompt"] as const;
+const OCCASIONS = ["attention", "done", "failed", "blocked", "end"] as const;
 
 function about<Schema extends v.GenericSchema>(
   schema: Schema,

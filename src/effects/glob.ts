@@ -21,7 +21,7 @@ export function matchesGlob(pattern: string, name: string): boolean {
   }
 }
 
-export function globSource(pattern: string): string {
+function globSource(pattern: string): string {
   return pattern.replace(/\ufdd4([!^]?)([^\]]*)\]|./gs, (piece, negated?: string, members?: string) => {
     if (members !== undefined)
       return members.includes("[:") ? "." : `[${negated ? "^" : ""}${members.replaceAll("\\", "\\\\")}]`;

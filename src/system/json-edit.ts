@@ -6,7 +6,7 @@ interface Style {
   readonly lineEnd: string;
 }
 
-export function styleOf(text: string): Style {
+function styleOf(text: string): Style {
   return { indent: text.match(/^([ \t]+)"/m)?.[1] ?? "  ", lineEnd: text.includes("\r\n") ? "\r\n" : "\n" };
 }
 

@@ -13,13 +13,14 @@ export function matcherFor(patterns: readonly string[]): Matcher {
 }
 
 function compile(patterns: readonly string[]): Matcher {
-  const anchored = patterns.map((pattern) => pattern.replace(/^(!?)\.\//, "$1/"));
+  // On macOS, "é" as one character and as two name the same file.
+  const anchored = patterns.map((pattern) => pattern.normalize().replace(/^(!?)\.\//, "$1/"));
   // `ignore` remembers every path that it has seen, which a process that stays for the session cannot afford.
   const fresh = (): ignore.Ignore => ignore({ allowRelativePaths: true }).add(anchored);
   let rules = fresh();
   let uses = 0;
   return (path, isFolder) => {
     if (++uses % 5000 === 0) rules = fresh();
-    return path !== "" && rules.ignores(isFolder ? `${path}/` : path);
+    return path !== "" && rules.ignores((isFolder ? `${path}/` : path).normalize());
   };
 }

@@ -24,6 +24,7 @@ test("lists add up across the layers, and otherwise the later one wins", () => {
 
 test.each([
   ["a byte-order mark, CRLF and tabs", '\uFEFF{\r\n\t"protect": {\r\n\t\t"readOnly": ["données/"]\r\n\t}\r\n}\r\n'],
+  ["a name as macOS spells it", '{ "protect": { "readOnly": ["données/"] } }'.normalize("NFD")],
   ["comments and trailing commas", '// Ours\n{ "protect": { /* why */ "readOnly": ["./données/",], }, }'],
 ])("a config with %s reads as a clean one", (_, text) => {
   expect(write(new Sandbox().configure(text), "données/a")).toMatchObject({ verdict: "deny", message: "" });
