@@ -123,12 +123,8 @@ export function subjectOf(record: AuditRecord): string {
 export function outcomeOf({ record, result = record }: Entry): string {
   const state = result.ok === undefined ? "" : result.ok ? "ok" : result.exit ? `exit ${result.exit}` : "failed";
   const rule = record.rule ?? result.rule;
-  const parts = [
-    rule && `[${rule}]`,
-    record.approved && "approved",
-    state,
-    typeof result.durationMs === "number" && duration(result.durationMs),
-  ];
+  const took = typeof result.durationMs === "number" && duration(result.durationMs);
+  const parts = [rule && `[${rule}]`, record.approved && "approved", [state, took].filter(Boolean).join(", ")];
   return parts.filter(Boolean).join(" ");
 }
 
