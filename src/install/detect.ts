@@ -114,9 +114,10 @@ export function packagesIn(root: string): Folder[] {
 }
 
 export function formattersIn(packages: readonly Folder[]): string[] {
-  return FORMATTERS.filter(({ configuredIn, declaredIn }) =>
+  const used = FORMATTERS.filter(({ configuredIn, declaredIn }) =>
     packages.some((folder) => configuredIn(folder) || declaredIn?.(folder)),
-  ).map(({ name }) => name);
+  );
+  return unique(used.map(({ name }) => name));
 }
 
 export function detect(root: string, machine: Machine): Detected {

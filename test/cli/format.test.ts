@@ -127,6 +127,14 @@ for (const [name, source, files, [file, text], formatted, ignored, broken] of FO
   );
 }
 
+test("Markdown goes to Biome only where the project has no Prettier for it", () => {
+  const files = { "a/biome.json": {}, "b/biome.json": {}, "b/package.json": { devDependencies: { prettier: "3" } } };
+  const box = new Sandbox(files).use("prettier", "@biomejs/biome");
+  box.bash("for d in a b; do echo '#  Title' > $d/notes.md; done");
+  expect([box.read("a/notes.md"), box.read("b/notes.md")]).toEqual(["# Title\n", "# Title\n"]);
+  expect(box.records().flatMap(({ formatter }) => formatter ?? [])).toEqual(["biome", "prettier"]);
+});
+
 test("each package gets its own formatter, and a file with none is left alone", () => {
   const box = new Sandbox({ "web/biome.json": {}, "docs/package.json": { prettier: { semi: false } } }).use(
     "prettier",

@@ -65,22 +65,24 @@ function editorconfigIgnores(file: string, home: Folder): boolean {
   return matcherFor(sections.flatMap((section) => section.match(/^\[(.*)\]/)?.[1] ?? []))(file);
 }
 
+const BIOME: Formatter = {
+  name: "biome",
+  endings: WEB,
+  configuredIn: (folder) =>
+    folder.has("biome.json", "biome.jsonc") &&
+    !mentions(
+      folder,
+      /(?<!"(?:json|css|javascript|graphql|html)"\s*:\s*\{\s*)"formatter"\s*:\s*\{\s*"enabled"\s*:\s*false/,
+      "biome.json",
+      "biome.jsonc",
+    ),
+  inPlace: () => ["format", "--write", "--no-errors-on-unmatched", "--files-ignore-unknown=true", "--colors=off"],
+  piped: (file) => ["format", `--stdin-file-path=${file}`],
+};
+
 /** Where two claim a file in the same folder, the earlier one wins. */
 export const FORMATTERS: readonly Formatter[] = [
-  {
-    name: "biome",
-    endings: WEB,
-    configuredIn: (folder) =>
-      folder.has("biome.json", "biome.jsonc") &&
-      !mentions(
-        folder,
-        /(?<!"(?:json|css|javascript|graphql|html)"\s*:\s*\{\s*)"formatter"\s*:\s*\{\s*"enabled"\s*:\s*false/,
-        "biome.json",
-        "biome.jsonc",
-      ),
-    inPlace: () => ["format", "--write", "--no-errors-on-unmatched", "--files-ignore-unknown=true", "--colors=off"],
-    piped: (file) => ["format", `--stdin-file-path=${file}`],
-  },
+  BIOME,
   {
     name: "oxfmt",
     endings: [...WEB_AND_TEXT, "toml"],
@@ -183,5 +185,12 @@ export const FORMATTERS: readonly Formatter[] = [
     declaredIn: (folder) => folder.dependsOn("prettier"),
     inPlace: (folders) => ["--write", "--ignore-unknown", "--no-color", ...prettierIgnores(folders)],
     piped: (file, folders) => ["--stdin-filepath", file, ...prettierIgnores(folders)],
+  },
+  // Only newer versions know these languages, so many projects keep Prettier for them.
+  {
+    ...BIOME,
+    endings: words("md yaml yml scss html vue svelte astro"),
+    configuredIn: () => false,
+    declaredIn: BIOME.configuredIn,
   },
 ];
