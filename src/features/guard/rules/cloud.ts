@@ -76,6 +76,10 @@ export const CLOUD_RULES: readonly Rule[] = [
       "firebase netlify": { when: /^\w+:(delete|remove)\b/ },
       vercel: { when: /^(projects? )?(rm|remove) / },
       rclone: { options: "dry-run|n", when: /^(purge|delete) / },
+      "mc mcli": {
+        options: "recursive|r",
+        when: (words, { has }) => /^rb /.test(words) || (/^rm /.test(words) && has("recursive")),
+      },
       "npm pnpm": { when: /^unpublish\b/ },
     }),
   },
