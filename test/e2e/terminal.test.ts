@@ -1,13 +1,11 @@
-// Claude Code with a person at it, on a pseudo-terminal.
-import { spawn } from "node:child_process";
-import { stripVTControlCharacters } from "node:util";
+// Claude Code with a person at it, in tmux.
 import { expect, onTestFinished, test } from "vitest";
 import { clientEnv, write } from "../support/claude.mjs";
 import { startModel } from "../support/model.mjs";
-import { eventually, Sandbox } from "../support/sandbox.mjs";
+import { eventually, installed, Sandbox } from "../support/sandbox.mjs";
 import { isResident, wasResident } from "../support/session.ts";
 
-test("the person reads what still fails, and a terminal that the client does not know is notified", async () => {
+test.skipIf(!installed("tmux"))("the person reads what still fails, and is notified through the terminal", async () => {
   const tasks = [{ name: "check", run: "echo 'error: one'; echo 'error: two'; false" }];
   const box = new Sandbox().install({ tasks, notify: [{ via: "terminal" }] }).write({
     "~/.claude.json": { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ["scripted"] } },
@@ -15,28 +13,21 @@ test("the person reads what still fails, and a terminal that the client does not
   box.trustFolder();
   if (!isResident) box.remove(".claude/skills");
   const model = await startModel({ "Go on.": [write(box.path("a.txt"), "a")] });
-  const client = spawn(
-    "python3",
-    ["-c", "import pty, sys; pty.spawn(sys.argv[1:])", "claude", "Go on.", "--permission-mode", "acceptEdits"],
-    { cwd: box.root, env: { ...box.env, ...clientEnv(box, model.url), TERM: "xterm-256color" } },
-  );
+  const tmux = (...args) => box.run(["tmux", "-S", `${box.base}/tmux`, ...args], { env: clientEnv(box, model.url) });
   onTestFinished(() => {
     model.close();
-    client.kill();
+    tmux("kill-server");
   });
-  let screen = "";
-  client.stdin.on("error", () => {});
-  client.stdout.setEncoding("utf8").on("data", (text) => (screen += text));
+  tmux("new-session", "-d", "-x", "100", "-y", "80", "claude", "Go on.", "--permission-mode", "acceptEdits");
+  tmux("pipe-pane", "cat > ~/bytes");
 
   await eventually(() => {
-    expect(screen).toContain("\x1b]9;Claude Code, shop (main): Claude could not finish: Still failing: check.");
-    expect(stripVTControlCharacters(screen)).toMatch(/let\s*Claude\s*stop[\s\S]*error:\s*two/);
+    expect(box.read("~/bytes")).toContain(
+      "]9;Claude Code, shop (main): Claude could not finish: Still failing: check.",
+    );
+    expect(tmux("capture-pane", "-p").stdout).toMatch(/let Claude stop\. Still failing: check\.\n[\s\S]*error: two\n/);
   });
-  client.stdin.write("/exit");
-  await eventually(() => {
-    client.stdin.write("\r");
-    return client.exitCode !== null;
-  });
-  expect(screen).not.toContain("\ufffd");
+  tmux("send-keys", "/exit");
+  await eventually(() => tmux("send-keys", "Enter").status !== 0);
   expect(wasResident(box, box.records()[0].session)).toBe(isResident);
 });

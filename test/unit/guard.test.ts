@@ -247,7 +247,7 @@ const PASSED = [
   "git branch -d unmerged",
   "git gc",
   "git worktree remove ../side",
-  "cd /tmp && git init fresh && cd fresh && git reset --hard",
+  "cd $TMPDIR && git init fresh && cd fresh && git reset --hard",
   "dd if=/dev/zero of=disk.img",
   "mkfs.ext4 disk.img",
   "fdisk -l /dev/sda",
