@@ -3,6 +3,7 @@ import { describeProblem } from "../config/load.ts";
 import type { Outcome, Workplace } from "../features/feature.ts";
 import type { HookEvent } from "../protocol/events.ts";
 import { decisive } from "../protocol/outcome.ts";
+import { withLock } from "../system/lock.ts";
 import { answerToFault } from "./failure.ts";
 import { Pass, type Timing } from "./pass.ts";
 import { ACTIONS, AUDIT, USER_HOOKS } from "./steps.ts";
@@ -28,31 +29,38 @@ export async function handleIn(place: Workplace, event: HookEvent, timing: Timin
     await (await import("./judge.ts")).judgeCall(pass, event.tool_input);
   if (name === "PermissionRequest") await (await import("./judge.ts")).judgeRequest(pass, event.tool_input);
   if (place.readOnly) return finish(pass);
-  if (name === "SessionEnd") await catchUp(place, event, timing);
-  if (name === "StopFailure" && !isNewFailure(place, event)) return {};
+  if (name === "SessionEnd" && event.prompt_id !== undefined) {
+    const missed = (await import("../protocol/transcript.ts")).failureBefore(event);
+    if (missed) await handleIn(place, missed, timing);
+  }
+  return name === "StopFailure" && event.prompt_id !== undefined ? actOnce(pass) : act(pass);
+}
 
+async function act(pass: Pass): Promise<Outcome> {
+  const { place, event } = pass;
   pass.add({
     faults: place.loaded.problems.map(
       (problem) =>
         `${describeProblem(problem, place.project.root)} Until that is mended, the section's last sound version is in force.`,
     ),
   });
-  await pass.act(ACTIONS[name] ?? [USER_HOOKS]);
+  await pass.act(ACTIONS[event.hook_event_name] ?? [USER_HOOKS]);
   tellOnce(pass);
   await pass.act([AUDIT]);
   tellOnce(pass);
   return finish(pass);
 }
 
-async function catchUp(place: Workplace, end: HookEvent<"SessionEnd">, timing: Timing): Promise<void> {
-  if (end.prompt_id === undefined) return;
-  const failure = (await import("../protocol/transcript.ts")).failureBefore(end);
-  if (failure) await handleIn(place, failure, timing);
-}
-
-/** While the client exits, one failure may arrive from its own hook, from the mod's retry and from `catchUp`. */
-function isNewFailure({ session }: Workplace, { prompt_id, agent_id }: HookEvent<"StopFailure">): boolean {
-  return prompt_id === undefined || session.isFirst(`failed ${prompt_id} ${agent_id}`);
+/**
+ * While the client exits, one failure may arrive from its own hook, from the mod's retry and from the session's end. Any
+ * of them but the last may be killed half way, so the mark is set only afterwards.
+ */
+function actOnce(pass: Pass): Promise<Outcome> {
+  const { session } = pass.place;
+  const mark = `failed ${pass.event.prompt_id} ${pass.event.agent_id}`;
+  const unlessDone = async (): Promise<Outcome> =>
+    session.has(mark) ? {} : act(pass).finally(() => session.isFirst(mark));
+  return withLock(`${session.folder}/failure-lock`, unlessDone).catch(unlessDone);
 }
 
 function tellOnce(pass: Pass): void {

@@ -31,8 +31,6 @@ export async function serveOnce({ event: text, cache }: Launch, host: Host): Pro
   process.on("uncaughtException", fail);
   try {
     const event = decodeEvent(parseEvent(text), () => host.machine.env.CLAUDE_PROJECT_DIR || process.cwd());
-    // An exiting client signals this hook, and then gives it 1.5 s.
-    if (event?.hook_event_name === "StopFailure") process.on("SIGTERM", () => {});
     const readOnly = event?.session_id === PROBE_SESSION;
     const isOurs =
       event &&

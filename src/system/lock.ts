@@ -41,14 +41,14 @@ export function tryLock(folder: string, staleMs: number): Lock | undefined {
   return undefined;
 }
 
-/** Runs brief, synchronous work while no other process does. */
-export async function withLock<T>(folder: string, work: () => T): Promise<T> {
+/** Runs brief work while no other process does. */
+export async function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
   const giveUp = Date.now() + WAIT_MS;
   for (let attempt = 1; Date.now() < giveUp; attempt++) {
     const lock = tryLock(folder, BRIEF_STALE_MS);
     if (lock) {
       try {
-        return work();
+        return await work();
       } finally {
         lock.release();
       }

@@ -145,3 +145,25 @@ test.skipIf(!installed("notify-send") || !installed("dbus-daemon"))(
     ]);
   },
 );
+
+test("an API error whose hook was killed half way is announced at the session's end, and only once", async () => {
+  const error = {
+    type: "assistant",
+    isApiErrorMessage: true,
+    error: "overloaded",
+    message: { content: [{ text: "529" }] },
+  };
+  const box = new Sandbox({ "~/transcript.jsonl": `{"type":"user"}\n${JSON.stringify(error)}\n` }).configure({
+    notify: [{ via: "command", run: "cat >> ~/told" }],
+    hooks: [{ event: "StopFailure", command: "if mkdir ~/killed 2>/dev/null; then kill -9 $PPID; fi" }],
+  });
+  const send = (name) =>
+    box.hook(box.event(name, { prompt_id: "1", error: "overloaded", transcript_path: box.path("~/transcript.jsonl") }));
+  expect(["StopFailure", "SessionEnd", "StopFailure"].map((name) => send(name).signal)).toEqual([
+    "SIGKILL",
+    null,
+    null,
+  ]);
+  await eventually(() => expect(box.lines("~/told")[1]).toBe("The turn ended on an error: overloaded, 529"));
+  expect(box.records().filter(({ type }) => type === "stop")).toHaveLength(1);
+});

@@ -35,7 +35,8 @@ export const reviewJobs: Feature = async (event, { project, machine, runtime, se
       );
     }
     const wasCutOff = moment === "SessionStart" && !failure && Date.now() - (statOf(queue)?.mtimeMs ?? 0) > STARTING_MS;
-    const isRetried = moment === "SessionEnd" && failure?.reported === true && !isBackground;
+    // An exiting client may have ended the worker of a last notification along with the hook that started it.
+    const isRetried = moment === "SessionEnd" && (failure ? failure.reported && !isBackground : job?.kind === "notify");
     if (!job || !(wasCutOff || isRetried) || isBeingDrained(queue)) continue;
     forgetFailure(queue);
     await startWorker(queue, `${runtime}/${LAUNCHER}`, machine.env);
