@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { analyseCall } from "../../src/effects/tool-call.ts";
 import { encodeLogs } from "../../src/features/audit/otlp.ts";
 import { parseRecord } from "../../src/features/audit/record.ts";
+import { summarise } from "../../src/features/audit/story.ts";
 import { entryLine } from "../../src/install/entry-line.ts";
 import { withEntries } from "../../src/install/settings-edit.ts";
 import { quoteForShell } from "../../src/system/programs.ts";
@@ -176,4 +177,9 @@ test.each([
 test("found by the fuzzer: a record from before 1970 can be exported", () => {
   const record = parseRecord('{"seq":1,"time":"50","type":"call"}');
   expect(otlp.ExportLogsServiceRequest.decode(encodeLogs([record])).resourceLogs).toHaveLength(1);
+});
+
+test("found by the fuzzer: a field that hides toString can be read", () => {
+  const record = parseRecord('{"seq":1,"time":"50","type":"task","name":{"toString":""}}');
+  expect(summarise(record)).toMatch(/^task /);
 });

@@ -38,7 +38,8 @@ export interface AuditRecord extends Link {
 
 export function parseRecord(line: string): AuditRecord | undefined {
   try {
-    const record = JSON.parse(line);
+    // An object with a `toString` of its own cannot be shown as text, so the key is renamed.
+    const record = JSON.parse(line.replaceAll('"toString":', '"toString ":'));
     return typeof record?.seq === "number" && typeof record.time === "string" && typeof record.type === "string"
       ? record
       : undefined;
