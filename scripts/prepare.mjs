@@ -1,8 +1,8 @@
-// Builds the package for an install from a checkout or a git URL.
+// Builds the package, first installing what the build needs if that is missing.
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-// For a global install, npm runs this without having installed what the build needs.
+// That is so in a fresh clone, and when npm runs this for a global install.
 if (!existsSync("node_modules/esbuild")) {
   execSync("npm ci --ignore-scripts --include=dev --global=false --location=project --prefix=.", {
     stdio: ["ignore", 2, 2],
