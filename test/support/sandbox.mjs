@@ -263,12 +263,16 @@ export class Sandbox {
       .readdirSync(this.path(folder), { recursive: true })
       .filter((name) => !/(^|\/)(\.git|node_modules)(\/|$)/.test(name))
       .sort();
-    const describe = (path, stats = fs.lstatSync(path)) =>
-      stats.isSymbolicLink()
-        ? `-> ${fs.readlinkSync(path)}`
-        : stats.isFile()
-          ? `${(stats.mode & 0o777).toString(8)} ${fs.readFileSync(path, "latin1")}`
-          : undefined;
+    const describe = (path) => {
+      try {
+        const stats = fs.lstatSync(path);
+        if (stats.isSymbolicLink()) return `-> ${fs.readlinkSync(path)}`;
+        return stats.isFile() ? `${(stats.mode & 0o777).toString(8)} ${fs.readFileSync(path, "latin1")}` : undefined;
+      } catch (error) {
+        // A worker may still be tidying up.
+        if (error.code !== "ENOENT") throw error;
+      }
+    };
     return Object.fromEntries(
       names
         .map((name) => [name, describe(join(this.path(folder), name))])
