@@ -11,8 +11,9 @@ import { importSource, root } from "./source.mjs";
 const read = (path) => readFileSync(join(root, path), "utf8");
 const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, BUILD_SLOT.length);
 
-async function mod() {
-  const { code } = await transform(read("src/agents/claude-code/mod/register.ts"), {
+/** Code that runs inside a client. It stays readable, since it lies in the user's project. */
+async function plugin(source) {
+  const { code } = await transform(read(source), {
     loader: "ts",
     format: "esm",
     target: "es2022",
@@ -66,6 +67,7 @@ const SELDOM = [
   "features/[a-z]+/(checks|examples|export|job|deferred|describe).ts",
   "install/installer",
   "doctor/index",
+  "agents/[a-z-]+/(setup|stored|doctor).ts",
   "claude-code/settings.ts",
   "cross-spawn",
 ];
@@ -81,13 +83,19 @@ const library = await bundle("src/index.ts", {
 const stamp = (code) => code.replaceAll(BUILD_SLOT, hashOf(usual + more));
 const startCli = 'process.argv.splice(2, 0, "cli");\n';
 
+const pluginOf = (id) => `src/agents/${id}/plugin.ts`;
+const plugins = readdirSync(join(root, "src/agents")).filter((id) => existsSync(join(root, pluginOf(id))));
+
 const files = {
   "runtime/run": stamp(launcher),
   "runtime/cli": `${startCli}require("./run");\n`,
   "runtime/hook.bundle": stamp(usual),
   "runtime/more.bundle": stamp(more),
   "runtime/typescript.bundle": await bundle("src/runtime/typescript.ts"),
-  "runtime/mod.source": await mod(),
+  "runtime/mod.source": await plugin("src/agents/claude-code/mod/register.ts"),
+  ...Object.fromEntries(
+    await Promise.all(plugins.map(async (id) => [`runtime/${id}.source`, await plugin(pluginOf(id))])),
+  ),
   "runtime/config.schema": await schema(),
   // Without this, a project of "type": "module" would make Node read `run` as a module.
   "runtime/VERSION": `${JSON.parse(read("package.json")).version}\n`,

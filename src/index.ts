@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { claudeCode } from "./agents/claude-code/index.ts";
 import type { Reply } from "./agents/claude-code/reply-type.ts";
 import { answerCallback } from "./agents/claude-code/sdk.ts";
-import { machineFor } from "./agents/index.ts";
+import { AGENTS, machineFor } from "./agents/index.ts";
 import { resolvePath } from "./system/paths.ts";
 
 export type { EventName, HookEvent } from "./agents/claude-code/events.ts";
@@ -31,6 +31,6 @@ export interface EngineOptions {
  */
 export function createEngine({ root, env = process.env }: EngineOptions = {}): (event: unknown) => Promise<Reply> {
   const runtime = resolvePath("/", fileURLToPath(new URL("runtime", import.meta.url)));
-  const host = { agent: claudeCode, machine: machineFor(claudeCode, env), runtime, level: "project" } as const;
+  const host = { agent: claudeCode, agents: AGENTS, machine: machineFor(env), runtime, level: "project" } as const;
   return (event) => answerCallback(event, host, root && resolvePath(process.cwd(), root));
 }

@@ -1,3 +1,4 @@
+import { sessionAround } from "../agents/index.ts";
 import { recordAside } from "../engine/engine.ts";
 import { grantAllowance } from "../features/allowance.ts";
 import { Fault } from "../system/errors.ts";
@@ -6,7 +7,7 @@ import { plain, say } from "./terminal.ts";
 
 export async function allow(cli: CliContext, id: string): Promise<Status> {
   // The guard refuses the agent this command, but cannot see into every script.
-  if (cli.agent.sessionOf(cli.machine.env) !== undefined)
+  if (sessionAround(cli.machine.env) !== undefined)
     throw new Fault("This is the agent's shell. Run it in a terminal of your own, or as /hookwright:allow.");
   const context = await openHere(cli);
   const { text, records } = grantAllowance(id, context);

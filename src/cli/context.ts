@@ -1,6 +1,7 @@
 // The project that a command works in.
-import type { Adapter } from "../agents/adapter.ts";
+import type { DefaultAdapter } from "../agents/adapter.ts";
 import { consequenceOf, describeProblem } from "../config/problem.ts";
+import { everyInstall } from "../core/agent.ts";
 import type { Level, Project } from "../core/project.ts";
 import type { HostContext } from "../engine/context.ts";
 import { openSession } from "../engine/context.ts";
@@ -12,7 +13,7 @@ import { joinPath, realPath, resolvePath, upwards } from "../system/paths.ts";
 import { complain } from "./terminal.ts";
 
 export interface CliContext extends Omit<HostContext, "level"> {
-  readonly agent: Adapter;
+  readonly agent: DefaultAdapter;
 }
 
 /** A command gives its exit code. */
@@ -33,8 +34,8 @@ export function projectAround({ machine, agent }: CliContext, cwd: string): Proj
 }
 
 /** The level whose hook would serve this project. With no install, what `init` would give. */
-export async function levelIn({ machine, agent }: CliContext, project: Project): Promise<Level> {
-  return (await agent.settings()).installs(machine, project)[0]?.level ?? "project";
+export async function levelIn({ machine, agents }: CliContext, project: Project): Promise<Level> {
+  return (await everyInstall(agents, machine, project))[0]?.level ?? "project";
 }
 
 /** The project as a session that began in the current folder would find it. */

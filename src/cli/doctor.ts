@@ -1,4 +1,8 @@
 import { chmodSync } from "node:fs";
+import type { ListedAgent } from "../agents/adapter.ts";
+import { AGENTS } from "../agents/index.ts";
+import { everyInstall } from "../core/agent.ts";
+import type { Examination } from "../doctor/agent-doctor.ts";
 import { checkConfig } from "../doctor/config.ts";
 import type { Finding } from "../doctor/finding.ts";
 import type { ReadContext } from "../features/context.ts";
@@ -7,6 +11,7 @@ import { shortPath } from "../project/project.ts";
 import { statOf, writePrivate } from "../system/files.ts";
 import { nameOf } from "../system/paths.ts";
 import { plural, printable } from "../system/text.ts";
+import { installersFor } from "./agents.ts";
 import type { CliContext, Status } from "./context.ts";
 import { openAtSettings, openHere, settingsRootOf } from "./context.ts";
 import { applyInit } from "./init.ts";
@@ -19,11 +24,13 @@ export async function doctor(cli: CliContext, { json, fix }: { json?: boolean; f
     else sayDiff(report);
   }
   const context = await openHere(cli);
-  const { machine, project, loaded, agent } = context;
-  const examination = await (await cli.agent.doctor()).examine(context, settingsRootOf(cli, project));
-  const isInstalled = (await agent.settings()).installs(machine, project).length > 0;
+  const { machine, project, loaded } = context;
+  const examine = async (agent: ListedAgent): Promise<Examination> =>
+    (await (await agent.load()).doctor()).examine(context, settingsRootOf(cli, project));
+  const examinations = await Promise.all(AGENTS.map(examine));
+  const isInstalled = (await everyInstall(AGENTS, machine, project)).length > 0;
   const ofConfig = isInstalled || loaded.problems.length > 0 ? await checkConfig(context) : [];
-  const findings = inOrder([...examination.findings, ...ofConfig]);
+  const findings = inOrder([...examinations.flatMap((each) => each.findings), ...ofConfig]);
   const errors = findings.filter(({ severity }) => severity === "error").length;
 
   if (json) say(printable(JSON.stringify({ findings: findings.map(asJson) })));
@@ -32,7 +39,7 @@ export async function doctor(cli: CliContext, { json, fix }: { json?: boolean; f
     const repairable = fix ? 0 : findings.filter(({ repair }) => repair?.edit || repair?.executable).length;
     const offer = repairable > 0 ? ` \`${context.commandLine("doctor --fix")}\` repairs ${repairable}.` : "";
     const found = `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}.${offer}`;
-    sayRows([...examination.summary, ["Found", found]]);
+    sayRows([...examinations.flatMap(({ summary }) => summary), ["Found", found]]);
   }
   return errors > 0 ? 1 : 0;
 }
@@ -60,7 +67,7 @@ function sayFinding(
 async function repairAll(cli: CliContext): Promise<string> {
   const context = await openAtSettings(cli);
   const name = (path: string): string => shortPath(context.project, context.machine.home, path);
-  const { plan, executables, movedAt } = await (await cli.agent.doctor()).planRepairs(context);
+  const { plan, executables, movedAt } = await cli.agent.planRepairs(context);
   const notes: string[] = [];
 
   const backups = context.state.newBackupFolder();
@@ -78,7 +85,7 @@ async function repairAll(cli: CliContext): Promise<string> {
   // A hook under `hooks` only runs if hookwright does, and for that event.
   for (const level of movedAt) {
     const repaired = await openAtSettings(cli, level);
-    const planned = await planInit(repaired, await cli.agent.installer(), {
+    const planned = await planInit(repaired, await installersFor(repaired, level, [cli.agent.id]), {
       level,
       mayRunCode: true,
     });

@@ -1,4 +1,5 @@
 // What `undo`, `undo --list` and `diff` share: finding the entries that the person means.
+import { sessionAround } from "../agents/index.ts";
 import type { SessionContext } from "../features/context.ts";
 import { newestFirst, openCalls } from "../history/journal.ts";
 import { type Recorder, withRecorder } from "../history/recorder.ts";
@@ -34,7 +35,7 @@ export async function withHistory<T>(
 ): Promise<T | undefined> {
   const here = await openHere(cli);
   const context = asked.id === undefined ? here : await ownerOf(asked.id, here, cli);
-  const { state, machine, agent } = context;
+  const { state, machine } = context;
   const isWanted = ({ id }: Snapshot): boolean => id === asked.id;
   const near = listSnapshots(stateFoldersOf(context), state);
   const snapshots = near.some(isWanted)
@@ -47,7 +48,7 @@ export async function withHistory<T>(
   // A link stands for itself, and for the file that a call has changed through it.
   const given = asked.paths.map((path) => resolvePath(here.cwd, expandHome(path, machine.home)));
   const paths = unique(given.flatMap((path) => [realEntry(path), realPath(path)]));
-  const choice = { ...asked, paths, session: agent.sessionOf(machine.env) };
+  const choice = { ...asked, paths, session: sessionAround(machine.env) || undefined };
   function* entries(): Iterable<Entry> {
     yield* newestFirst(state);
     yield* snapshots.map(outlineOf);

@@ -11,11 +11,12 @@ import { messageOf } from "../system/errors.ts";
 import { below } from "../system/paths.ts";
 import { keepSpareRuntime } from "../system/runtime-files.ts";
 import { someOf, unique } from "../system/text.ts";
+import { type AgentOptions, adviceOnOthers, installersFor } from "./agents.ts";
 import { type CliContext, type LevelOptions, levelOf, openAtSettings, type Status } from "./context.ts";
 import { type CheckOptions, type FoundChecks, findChecks, NO_CHECKS } from "./init-checks.ts";
 import { complain, plain, say, sayDiff, sayRows } from "./terminal.ts";
 
-export async function init(cli: CliContext, options: LevelOptions & CheckOptions): Promise<Status> {
+export async function init(cli: CliContext, options: LevelOptions & CheckOptions & AgentOptions): Promise<Status> {
   const level = levelOf(options);
   const context = await openAtSettings(cli, level);
   // A dry run is how a person looks at a stranger's clone, so it runs nothing that the project holds.
@@ -25,7 +26,8 @@ export async function init(cli: CliContext, options: LevelOptions & CheckOptions
     if (level !== "user") checks = await findChecks(context, level, options);
     return checks.tasks;
   };
-  const planned = await planInit(context, await cli.agent.installer(), { level, findTasks, mayRunCode });
+  const installers = await installersFor(context, level, options.agent);
+  const planned = await planInit(context, installers, { level, findTasks, mayRunCode });
   const name = (path: string): string => shortPath(context.project, context.machine.home, path);
   const { root } = context.project;
   const where = { project: `in ${root}`, local: `for you in ${root}`, user: "for all your projects" }[level];
@@ -48,6 +50,8 @@ export async function init(cli: CliContext, options: LevelOptions & CheckOptions
     if (level !== "user") context.state.claim();
     summarise(context, level, planned, { ...checks, mismatches }, name);
   }
+  const others = level === "project" && (await adviceOnOthers(context, installers));
+  if (others) say("", plain(others));
   if (level === "project") await warnIfIgnored(context, planned);
   return 0;
 }
@@ -64,10 +68,11 @@ function verbFor(previousVersion: string | undefined): string {
   return previousVersion === VERSION ? "brought up to date" : `upgraded from ${previousVersion}`;
 }
 
-export function applyInit({ machine, runtime }: SessionContext, { plan, originals }: InitPlan): void {
+export function applyInit({ machine, runtime }: SessionContext, { plan, agents }: InitPlan): void {
   plan.apply();
   try {
-    for (const [file, original] of originals) writeOriginal(machine, file, original);
+    for (const [file, original] of agents.flatMap(({ originals }) => [...originals]))
+      writeOriginal(machine, file, original);
     keepSpareRuntime(machine, runtime);
   } catch (error) {
     complain(`The install works, but its spare copy could not be saved: ${messageOf(error)}`);
@@ -77,12 +82,16 @@ export function applyInit({ machine, runtime }: SessionContext, { plan, original
 function summarise(
   context: SessionContext,
   level: Level,
-  { plan, config, configPath, client, unguarded, originals, settings }: InitPlan,
+  { plan, config, configPath, agents }: InitPlan,
   { formatters, skipped, testsOff: off, mismatches }: FoundChecks & { readonly mismatches: readonly string[] },
   name: (path: string) => string,
 ): void {
   const active = config.tasks.map((task) => task.name);
-  const found = unique([context.project.repository && level !== "user" && "git", ...formatters, client]);
+  const found = unique([
+    context.project.repository && level !== "user" && "git",
+    ...formatters,
+    ...agents.map(({ client }) => client),
+  ]);
   const switchedOn = [
     "the guard, with undo; protection and masking of secrets",
     config.format &&
@@ -93,12 +102,17 @@ function summarise(
     config.audit && "the audit log",
     config.notify && "notifications",
   ];
-  const personal = [...originals.keys()].filter((file) => file !== settings);
+  const personal = agents.flatMap(({ originals, settings }) =>
+    [...originals.keys()].filter((file) => file !== settings),
+  );
   const written = plan.changes.filter(
     ({ path, after }) => after && !personal.includes(path) && !path.endsWith("/info/exclude"),
   );
   const changed = unique(written.map(({ path }) => name(path).replace(/^(.*\/hookwright(-user)?\/).*/, "$1")));
+  const trust = `In each project whose formatters and tasks may run: \`${context.commandLine("trust")}\``;
+  const next = [...agents.flatMap((agent) => agent.next ?? []), ...(level === "user" ? [trust] : [])];
   sayRows([
+    ["Agents", agents.map((agent) => agent.name).join(", ")],
     ["Found", found.filter(Boolean).join(", ")],
     ["Switched on", switchedOn.filter(Boolean).join("\n")],
     [
@@ -114,7 +128,7 @@ function summarise(
         ),
     ],
     ["Formatting", adviceOn(mismatches)],
-    ["Not guarded", unguarded],
+    ["Not guarded", agents.flatMap(({ unguarded }) => unguarded ?? []).join("\n")],
     ["Config", name(configPath)],
     [level === "project" ? "Commit" : "Wrote", changed.join("  ")],
     [
@@ -123,12 +137,7 @@ function summarise(
         `${personal.map(name).join()} has the same entries, for sessions that start in a subfolder.`,
     ],
     ["Removed", plan.changes.flatMap(({ path, after }) => (after ? [] : name(path))).join("\n")],
-    [
-      "Next",
-      level === "user"
-        ? `In each project whose formatters and tasks may run: \`${context.commandLine("trust")}\``
-        : `Start ${context.agent.name} in this folder.`,
-    ],
+    ["Next", next.join("\n")],
   ]);
 }
 

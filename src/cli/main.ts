@@ -4,6 +4,7 @@ import { debug } from "../system/debug.ts";
 import { codeOf, Fault, messageOf } from "../system/errors.ts";
 import { realPath, resolvePath } from "../system/paths.ts";
 import { which } from "../system/programs.ts";
+import { AGENT_IDS, parseAgents } from "./agents.ts";
 import { allow } from "./allow.ts";
 import { check } from "./check.ts";
 import type { CliContext, Status } from "./context.ts";
@@ -53,7 +54,7 @@ export async function runCli(args: readonly string[], base: CliContext): Promise
 
 function program(cli: CliContext, args: readonly string[]): Command {
   const root = new Command("hookwright")
-    .description(`The one hook that a ${cli.agent.name} project needs.`)
+    .description("The one hook that a project needs, whichever coding agent works in it.")
     .version(VERSION)
     .exitOverride()
     .enablePositionalOptions();
@@ -76,14 +77,15 @@ function program(cli: CliContext, args: readonly string[]): Command {
       .option("--all", "every project");
 
   withLevels(root.command("init").description("install, or bring an install up to date"))
+    .option("--agent <names>", `add these agents: ${AGENT_IDS}`, parseAgents)
     .option("--dry-run", "show the changes, and make none")
     .option("--tests", "also try the project's tests, and switch them on")
     .option("--checks", "try the project's checks again, and add those that the config lacks")
     .option("--time-limit <seconds>", "how long each check may take when it is tried", parseSeconds, 180)
     .action((options) => done(init(cli, options)));
-  withLevels(root.command("uninstall").description("remove the install, and keep your config and logs")).action(
-    (options) => done(uninstall(cli, options)),
-  );
+  withLevels(root.command("uninstall").description("remove the install, and keep your config and logs"))
+    .option("--agent <names>", "only for these agents", parseAgents)
+    .action((options) => done(uninstall(cli, options)));
   root
     .command("trust")
     .description("let a user-level install run this project's commands")

@@ -1,15 +1,16 @@
 // `replay` only reads. It needs no install.
+import { AGENTS } from "../agents/index.ts";
 import { openForReading } from "../engine/context.ts";
 import { worktreeRoots } from "../project/project.ts";
 import { pastJudge } from "../report/past.ts";
-import { type Group, type Replayed, replayFiles, type Setting } from "../report/replay.ts";
+import { type Group, type Replayed, replayFiles, type Setting, type StoredFile } from "../report/replay.ts";
 import { Caches } from "../state/caches.ts";
 import { Fault } from "../system/errors.ts";
 import { isFile, statOf } from "../system/files.ts";
 import { isWithin, resolvePath } from "../system/paths.ts";
 import { plural, printable } from "../system/text.ts";
 import { type CliContext, levelIn, projectAround, type Status, warnOfConfig } from "./context.ts";
-import { coloured, plain, say } from "./terminal.ts";
+import { coloured, complain, plain, say } from "./terminal.ts";
 
 interface ReplayOptions {
   readonly config?: string;
@@ -48,16 +49,21 @@ export async function replay(cli: CliContext, options: ReplayOptions): Promise<S
     return setting;
   };
 
-  const transcripts = await cli.agent.transcripts();
-  const files = transcripts
-    .files(cli.machine, roots)
-    .filter((file) => (statOf(file)?.mtime.toISOString() ?? "") >= (options.since ?? "0"));
-  const onRead = progressThrough(files.reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0));
-  const result = await replayFiles(files, { transcripts, since: options.since, settingAt, onRead });
+  const files = (await storedFiles(cli, roots)).filter(
+    ({ file }) => (statOf(file)?.mtime.toISOString() ?? "") >= (options.since ?? "0"),
+  );
+  const onRead = progressThrough(files.reduce((sum, { file }) => sum + (statOf(file)?.size ?? 0), 0));
+  const result = await replayFiles(files, { machine: cli.machine, since: options.since, settingAt, onRead });
   if (process.stderr.isTTY) process.stderr.write("\r\u001b[K");
+  for (const problem of result.problems) complain(problem);
   if (options.json) say(printable(JSON.stringify(asJson(result, !!proposed))));
-  else say(...describe(result, cli, options));
+  else say(...describe(result, options));
   return 0;
+}
+
+async function storedFiles({ machine }: CliContext, roots: readonly string[] | undefined): Promise<StoredFile[]> {
+  const all = await Promise.all(AGENTS.map(async (agent) => (await agent.load()).transcripts()));
+  return all.flatMap((transcripts) => transcripts?.files(machine, roots).map((file) => ({ file, transcripts })) ?? []);
 }
 
 function progressThrough(total: number): (characters: number) => void {
@@ -89,17 +95,10 @@ function asJson({ calls, skippedLines, stops, added, removed, secrets }: Replaye
   return { calls, skippedLines, stops: rated(stops), ...changes, secrets: Object.fromEntries(secrets) };
 }
 
-function describe(
-  { calls, skippedLines, stops, added, removed, secrets }: Replayed,
-  { agent }: CliContext,
-  options: ReplayOptions,
-): string[] {
+function describe({ calls, skippedLines, stops, added, removed, secrets }: Replayed, options: ReplayOptions): string[] {
   const skipped = skippedLines > 0 ? [`Skipped ${plural(skippedLines, "line")} that could not be read.`] : [];
   if (calls === 0)
-    return [
-      `${agent.name} has stored no calls for that.${options.all ? "" : " --all reads every project's."}`,
-      ...skipped,
-    ];
+    return [`No agent has stored any calls for that.${options.all ? "" : " --all reads every project's."}`, ...skipped];
   const section = (title: string, groups: readonly Group[]): string[] =>
     groups.length === 0
       ? []

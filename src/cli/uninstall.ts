@@ -1,30 +1,36 @@
 import { configFileOf } from "../config/sources.ts";
+import { everyInstall } from "../core/agent.ts";
 import { auditFolder } from "../features/audit/export-state.ts";
 import { writeOriginal } from "../install/originals.ts";
 import { planUninstall, settingsOf } from "../install/uninstall.ts";
 import { shortPath } from "../project/project.ts";
+import { groupBy } from "../system/text.ts";
+import { type AgentOptions, allInstallers } from "./agents.ts";
 import type { CliContext, LevelOptions, Status } from "./context.ts";
 import { levelOf, openAtSettings } from "./context.ts";
 import { plain, say } from "./terminal.ts";
 
-export async function uninstall(cli: CliContext, options: LevelOptions): Promise<Status> {
+export async function uninstall(cli: CliContext, options: LevelOptions & AgentOptions): Promise<Status> {
   const context = await openAtSettings(cli);
-  const { machine, project, agent } = context;
+  const { machine, project, agents } = context;
   const level = levelOf(options);
-  const installer = await cli.agent.installer();
-  const plan = planUninstall(context, installer, level);
-  const settings = settingsOf(context, installer, level);
+  const all = await allInstallers();
+  const leaving = all.filter(
+    ({ agent, levels }) => levels.includes(level) && (options.agent?.includes(agent.id) ?? true),
+  );
+  const plan = planUninstall(context, { level, leaving, all });
+  const settings = leaving.flatMap((installer) => settingsOf(context, installer, level));
   plan.apply();
   for (const file of settings) writeOriginal(machine, file, undefined);
 
   const name = (path: string): string => shortPath(project, machine.home, path);
+  const what = `${level} install${options.agent ? ` for ${options.agent.join(", ")}` : ""}`;
   const kept = `Your config (${name(configFileOf(machine, project, level))}), your log (${name(auditFolder(context))}) and your history stay.`;
-  say(
-    plain(plan.changes.length > 0 ? `The ${level} install is removed. ${kept}` : `There is no ${level} install here.`),
-  );
-  for (const other of (await agent.settings()).installs(machine, project)) {
-    const flag = other.level === "project" ? "" : ` --${other.level}`;
-    say(`The ${other.level} install still serves this project. \`hookwright uninstall${flag}\` removes it.`);
+  say(plain(plan.changes.length > 0 ? `The ${what} is removed. ${kept}` : `There is no ${what} here.`));
+  for (const [other, installs] of groupBy(await everyInstall(agents, machine, project), (install) => install.level)) {
+    const served = installs.map(({ agent }) => agent.name).join(", ");
+    const flag = other === "project" ? "" : ` --${other}`;
+    say(`The ${other} install still serves this project, for ${served}. \`hookwright uninstall${flag}\` removes it.`);
   }
   return 0;
 }

@@ -41,7 +41,7 @@ export interface Replacement {
 export type FileEdit =
   | { readonly kind: "write"; readonly path: string; readonly content: string }
   | { readonly kind: "replace"; readonly path: string; readonly replacements: readonly Replacement[] }
-  | { readonly kind: "delete"; readonly path: string };
+  | { readonly kind: "delete"; readonly path: string; readonly isMove?: boolean };
 
 export interface EditAction {
   readonly kind: "edit";
@@ -50,7 +50,9 @@ export interface EditAction {
 
 export interface McpAction {
   readonly kind: "mcp";
-  /** Without the server's name. */
+  /** Where the client names it apart from the tool. */
+  readonly server?: string | undefined;
+  /** Without the server's name, as far as that is known. */
   readonly tool: string;
   readonly arguments: Readonly<Record<string, unknown>>;
 }

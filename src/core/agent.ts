@@ -2,21 +2,28 @@
 import type { Env, Machine } from "../system/machine.ts";
 import type { Action } from "./action.ts";
 import type { Call, Event, EventKind } from "./event.ts";
-import type { Level, Project } from "./project.ts";
+import { LEVELS, type Level, type Project } from "./project.ts";
 import type { UserHookDialect } from "./user-hooks.ts";
 
-export interface Agent {
+/** What is known of every agent, whichever one acts. */
+export interface KnownAgent {
+  /** As `--agent` and the log have it. */
+  readonly id: string;
   /** The client, as in "Start … in this folder". */
   readonly name: string;
+  controlFiles(machine: Machine, root: string): ControlFiles;
+  /** Loaded on demand, since most events do not need it. */
+  settings(): Promise<SettingsReader>;
+}
+
+export interface Agent extends KnownAgent {
   /** What the person calls the agent, as in "… is done". */
   readonly assistant: string;
   /** Files that show a folder to be a project, where there is no repository. */
   readonly settingsMarkers: readonly string[];
   /** The folder in which the session began, if the client says. */
   startFolder(env: Env): string | undefined;
-  /** The session inside which a command of ours is run, if any. */
-  sessionOf(env: Env): string | undefined;
-  /** The variables that the client sets for a hook. The user's own commands get them too. */
+  /** The variables of the agent's shell. With a session, those that the user's own commands are promised. */
   variables(env: Env, root: string, session?: string): Env;
   /** Whether a person is there to be asked. */
   isAttended(env: Env): boolean;
@@ -26,10 +33,7 @@ export interface Agent {
   withAction(call: Call, action: Action): Call;
   /** Applies `change` to each piece of text that the model would read in a call's output. */
   mapOutput(output: unknown, change: (text: string, field: string) => string): unknown;
-  controlFiles(machine: Machine, root: string): ControlFiles;
-  /** These two are loaded on demand, since most events need neither. */
   userHooks(): Promise<UserHookDialect>;
-  settings(): Promise<SettingsReader>;
 }
 
 /** Each is a sentence on why not. The engine does the nearest safe thing instead: see engine/degrade.ts. */
@@ -40,6 +44,8 @@ export interface Limits {
   readonly holdStop?: string;
   /** It does not say when a call that has waited starts to run. */
   readonly callStart?: string;
+  /** It asks where a person is there and refuses elsewhere, but does not say which. */
+  readonly attendance?: string;
 }
 
 /** The files that decide what an agent may do. */
@@ -90,8 +96,24 @@ export interface SettingsReader {
   installs(machine: Machine, project: Project): readonly Install[];
   /** The names of the entries that are needed, and that no install has. Nothing is missing where nothing is installed. */
   missingEntries(needs: Needs, machine: Machine, project: Project): readonly string[];
-  /** The client loads the personal settings in a package folder too, and no checkout removes them. */
-  hasPersonalEntries(machine: Machine, project: Project): boolean;
+  /** Where the client has personal settings for a project. It loads them in a package folder too, and no checkout removes them. */
+  readonly personal?: PersonalSettings;
+}
+
+export interface PersonalSettings {
+  hasEntries(machine: Machine, project: Project): boolean;
   /** Those settings with the entries of the project's, whose text is `shared`. Undefined where they must be left alone. */
-  personalCopy(machine: Machine, project: Project, shared: string): Promise<{ file: string; text: string } | undefined>;
+  copy(machine: Machine, project: Project, shared: string): Promise<{ file: string; text: string } | undefined>;
+}
+
+/** Of all agents, the project's first. */
+export async function everyInstall(
+  agents: readonly KnownAgent[],
+  machine: Machine,
+  project: Project,
+): Promise<(Install & { readonly agent: KnownAgent })[]> {
+  const ofAgent = async (agent: KnownAgent): Promise<(Install & { agent: KnownAgent })[]> =>
+    (await agent.settings()).installs(machine, project).map((install) => ({ ...install, agent }));
+  const installs = (await Promise.all(agents.map(ofAgent))).flat();
+  return installs.sort((one, other) => LEVELS.indexOf(one.level) - LEVELS.indexOf(other.level));
 }

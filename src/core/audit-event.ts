@@ -10,7 +10,8 @@ export interface Judgement {
 }
 
 interface Run {
-  readonly ok: boolean;
+  /** Absent where the client does not say. */
+  readonly ok: boolean | undefined;
   readonly durationMs?: number | undefined;
 }
 
@@ -18,7 +19,12 @@ interface Details {
   "session-start": { readonly source: string };
   "session-end": { readonly reason: string };
   prompt: Judgement & { readonly prompt: string };
-  call: Judgement & { readonly tool: string; readonly input: Input };
+  call: Judgement & {
+    readonly tool: string;
+    readonly input: Input;
+    /** The files that an edit names. */
+    readonly files: readonly string[] | undefined;
+  };
   permission: Judgement & { readonly tool: string; readonly input: Input; readonly approved: boolean };
   result: Judgement &
     Run & {

@@ -10,7 +10,8 @@ export interface Call {
 }
 
 export interface CallResult {
-  readonly ok: boolean;
+  /** Undefined where the client does not say. */
+  readonly ok: boolean | undefined;
   readonly exitStatus: number | undefined;
   readonly durationMs: number | undefined;
   /** What a command printed, or why a call failed. Never a file's content. */

@@ -15,6 +15,8 @@ export interface HookExample {
 export interface UserHookDialect {
   readonly eventNames: readonly string[];
   isValidMatcher(matcher: string): boolean;
+  /** Has `run` hear the event in the form that hooks are promised, and gives what came of that in the client's own terms. */
+  hear(event: Event, run: (promised: Event) => Promise<Outcome>): Promise<Outcome>;
   /** The names under which a module's hook hears this event. */
   namesOf(event: Event): readonly string[];
   /** Whether a script's `event` and `matcher` select this event. */

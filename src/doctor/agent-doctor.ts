@@ -1,6 +1,6 @@
 // What `doctor` needs to know of a client. Its adapter provides it.
 import type { Level } from "../core/project.ts";
-import type { ReadContext, SessionContext } from "../features/context.ts";
+import type { SessionContext } from "../features/context.ts";
 import type { Plan } from "../install/plan.ts";
 import type { Finding } from "./finding.ts";
 
@@ -21,5 +21,4 @@ export interface Repairs {
 export interface AgentDoctor {
   /** Checks the client's settings under `root`, and hookwright's install. It runs no hook but our own. */
   examine(context: SessionContext, root: string): Promise<Examination>;
-  planRepairs(context: ReadContext): Promise<Repairs>;
 }

@@ -47,7 +47,10 @@ export async function analyseAction(action: Action, context: ShellContext): Prom
       for (const name of namesInGlob(action.glob ?? "")) touch("read", `${action.path}/${name}`);
       break;
     case "edit":
-      for (const { kind, path } of action.files) touch(kind === "delete" ? "delete" : "write", path);
+      for (const edit of action.files) {
+        if (edit.kind === "delete") touch("delete", edit.path, { isMove: edit.isMove });
+        else touch("write", edit.path);
+      }
       break;
     case "mcp":
       followMcpCall(action, touch, isFolder);

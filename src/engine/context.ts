@@ -2,7 +2,7 @@
 import { type LoadOptions, loadConfig } from "../config/load.ts";
 import type { Vocabulary } from "../config/parse.ts";
 import type { Action } from "../core/action.ts";
-import type { Agent } from "../core/agent.ts";
+import type { Agent, KnownAgent } from "../core/agent.ts";
 import type { Disk } from "../core/disk.ts";
 import type { Level, Project } from "../core/project.ts";
 import type { Analysis, ShellContext } from "../effects/analysis.ts";
@@ -26,6 +26,7 @@ import { quoteForShell } from "../system/programs.ts";
 export interface HostContext {
   readonly machine: Machine;
   readonly agent: Agent;
+  readonly agents: readonly KnownAgent[];
   readonly level: Level;
   /** The folder of the bundled runtime. */
   readonly runtime: string;
@@ -52,7 +53,7 @@ export async function openForReading(
   caches: CacheReader = new Caches(host.machine),
   hadProjectConfig?: () => boolean,
 ): Promise<ReadContext> {
-  const { machine, agent, level, runtime, resident = false, disk = localDisk(machine.env) } = host;
+  const { machine, agent, agents, level, runtime, resident = false, disk = localDisk(machine.env) } = host;
   const cwd = disk.realPath(resolvePath(project.root, givenCwd));
   const vocabulary = async (): Promise<Vocabulary> => (await import("./rules.ts")).vocabularyOf(agent);
   const loaded = await loadConfig({
@@ -64,7 +65,7 @@ export async function openForReading(
     proposed: host.proposed,
     hadProjectConfig,
   });
-  const base: ProjectContext = { machine, agent, project, disk, config: loaded.config };
+  const base: ProjectContext = { machine, agent, agents, project, disk, config: loaded.config };
   let shell: ShellContext | undefined;
   // Copying the environment takes longer than judging most commands.
   const shellOnce = (): ShellContext => {

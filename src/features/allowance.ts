@@ -17,6 +17,7 @@ interface Stopped {
   readonly hash: string;
   readonly subject: string;
   readonly rules: readonly string[];
+  readonly assistant: string;
 }
 
 const MINUTE_MS = 60_000;
@@ -55,12 +56,13 @@ export function settleAllowance(event: Event<"before-call">, outcome: Outcome, c
       const record = { type: "allow", id, step: "used", subject: granted.subject, rules } as const;
       return { ...outcome, objections: [], postscript: undefined, records: [...(outcome.records ?? []), record] };
     }
-    if (verdictOf(outcome) === "ask" && agent.isAttended(machine.env) && !agent.limits(event, context.resident).ask)
-      return outcome;
+    const limits = agent.limits(event, context.resident);
+    const isSureToAsk = agent.isAttended(machine.env) && !limits.ask && !limits.attendance;
+    if (verdictOf(outcome) === "ask" && isSureToAsk) return outcome;
     for (const path of namesIn(state.allowances).map((name) => `${state.allowances}/${name}`))
       if (!readFresh(path, MINUTES.toGrant)) remove(path);
     const subject = oneLine(redact((subjectOfCall(call) ?? call.tool).slice(0, 4000), context.secretsIn), 500);
-    writePrivate(files.stopped, JSON.stringify({ hash, subject, rules } satisfies Stopped));
+    writePrivate(files.stopped, JSON.stringify({ hash, subject, rules, assistant: agent.assistant } satisfies Stopped));
     return {
       ...outcome,
       wayThrough: `Only the person can let it through, with \`${context.commandLine(`allow ${id}`)}\`.`,
@@ -82,7 +84,7 @@ export function grantAllowance(id: string, context: SessionContext): { text: str
   remove(files.stopped);
   const { subject, rules } = stopped;
   return {
-    text: `Allowed once, within ${MINUTES.toUse} minutes: ${subject}\nAsk ${context.agent.assistant} to try it again.`,
+    text: `Allowed once, within ${MINUTES.toUse} minutes: ${subject}\nAsk ${stopped.assistant} to try it again.`,
     records: [{ type: "allow", id, step: "granted", subject, rules }],
   };
 }

@@ -2,8 +2,7 @@
 import { readFileSync, rmdirSync } from "node:fs";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { isFile, isFolder, namesIn, remove, writeUserFile } from "../system/files.ts";
-import { OWN_FOLDER } from "../system/own-paths.ts";
-import { parentOf, upwards } from "../system/paths.ts";
+import { nameOf, parentOf, upwards } from "../system/paths.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -63,8 +62,10 @@ function patchOf({ before, after }: FileChange, name: string): string {
 
 function removeWithEmptyFolders(path: string): void {
   remove(path);
-  for (const folder of upwards(parentOf(path))) {
-    if (!`${folder}/`.includes(`/${OWN_FOLDER}/`) || !isFolder(folder) || namesIn(folder).length > 0) return;
+  // All our files lie below a folder such as .github, and nothing above that is ours to tidy.
+  const top = [...upwards(parentOf(path))].find((folder) => nameOf(folder).startsWith("."));
+  for (const folder of top ? upwards(parentOf(path), top) : []) {
+    if (!isFolder(folder) || namesIn(folder).length > 0) return;
     try {
       rmdirSync(folder);
     } catch {

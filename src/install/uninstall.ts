@@ -3,63 +3,70 @@ import type { Level } from "../core/project.ts";
 import type { ReadContext } from "../features/context.ts";
 import { entryAt, readText, walk } from "../system/files.ts";
 import { parseDocument } from "../system/json-document.ts";
-import { PROJECT_RUNTIME, personalRuntime } from "../system/own-paths.ts";
+import { runtimeAt } from "../system/own-paths.ts";
 import { planUnignore } from "./ignores.ts";
-import { refuseIfRejected } from "./init.ts";
 import type { Installer } from "./installer.ts";
-import type { Original } from "./originals.ts";
-import { allOriginals, readOriginal } from "./originals.ts";
+import { allOriginals } from "./originals.ts";
 import { Plan } from "./plan.ts";
+import { pristineText, refuseIfRejected } from "./settings.ts";
+
+export interface Uninstall {
+  readonly level: Level;
+  readonly leaving: readonly Installer[];
+  /** Every agent's. They share one runtime, which goes with the last of them. */
+  readonly all: readonly Installer[];
+}
 
 /** The settings go first, so that no entry ever points at a runtime that has gone. */
-export function planUninstall(context: ReadContext, installer: Installer, level: Level): Plan {
-  const { machine } = context;
+export function planUninstall(context: ReadContext, job: Uninstall): Plan {
+  const { machine, project } = context;
+  const { level, leaving, all } = job;
   const plan = new Plan();
-  for (const file of settingsOf(context, installer, level)) {
-    const text = readText(file);
-    if (text === undefined) continue;
-    if (parseDocument(text).problem) refuseIfRejected(context, installer, file, text);
-    // A symlink stays, since it may lead into the person's dotfiles.
-    const emptied = entryAt(file)?.isSymbolicLink() ? "{}\n" : undefined;
-    plan.set(file, restoredText(text, readOriginal(machine, file), installer) ?? emptied);
-  }
-  for (const folder of installedFolders(context, installer, level)) {
+  for (const installer of leaving)
+    for (const file of settingsOf(context, installer, level)) restore(file, installer, context, plan);
+
+  const isUnused = (installer: Installer): boolean => !hasOtherInstall(installer, context, job);
+  const isInHome = level === "project" && project.root === machine.home;
+  const wasInstalled = level === "project" || leaving.some((each) => each.findInstall(machine, project.root, level));
+  if (isInHome || !wasInstalled) return plan;
+  const runtime = runtimeAt(machine, project.root, level);
+  const extras = leaving.filter(isUnused).flatMap((each) => each.extras?.folders(machine, project.root, level) ?? []);
+  for (const folder of all.every(isUnused) ? [runtime, ...extras] : extras) {
     for (const { path, entry } of walk(folder)) if (!entry.isDirectory()) plan.set(path, undefined, true);
   }
-  if (level === "project") planUnignore(context, plan);
+  if (level === "project" && all.every(isUnused)) planUnignore(context, plan);
   return plan;
 }
 
 /** A project install has a copy of its entries in the personal settings, unless a personal install is there. */
 export function settingsOf({ machine, project }: ReadContext, installer: Installer, level: Level): string[] {
   const own = installer.settingsFile(machine, project.root, level);
+  const mayHaveCopy = level === "project" && installer.levels.includes("local");
+  if (!mayHaveCopy || installer.findInstall(machine, project.mainRoot, "local")) return [own];
   const personal = installer.settingsFile(machine, project.mainRoot, "local");
-  const text =
-    level === "project" && !installer.findInstall(machine, project.mainRoot, "local") ? readText(personal) : undefined;
-  return text !== undefined && !parseDocument(text).problem && installer.withoutEntries(text) !== text
-    ? [own, personal]
-    : [own];
+  const text = readText(personal);
+  const hasCopy = text !== undefined && !parseDocument(text).problem && installer.withoutEntries(text) !== text;
+  return hasCopy ? [own, personal] : [own];
 }
 
-/** Undefined where `init` made the file. */
-function restoredText(text: string, original: Original | undefined, installer: Installer): string | undefined {
-  if (original?.after === text) return original.before ?? undefined;
-  const stripped = installer.withoutEntries(text);
-  const heldOnlyOurs = stripped !== text && stripped.trim() === "{}";
-  return heldOnlyOurs && typeof original?.before !== "string" ? undefined : stripped;
+function restore(file: string, installer: Installer, context: ReadContext, plan: Plan): void {
+  const text = readText(file);
+  // A file that never named us is none of our business, however broken it is.
+  if (!text?.includes("hookwright")) return;
+  if (parseDocument(text).problem) refuseIfRejected(context, installer, file, text);
+  // A symlink stays, since it may lead into the person's dotfiles.
+  const emptied = entryAt(file)?.isSymbolicLink() ? "{}\n" : undefined;
+  plan.set(file, pristineText(file, installer, context) ?? emptied);
 }
 
-function installedFolders({ machine, project: { root } }: ReadContext, installer: Installer, level: Level): string[] {
-  const plugin = [installer.pluginFolder(machine, root, level), installer.commandsFolder(machine, root, level)];
-  if (level === "project") return root === machine.home ? [] : [`${root}/${PROJECT_RUNTIME}`, ...plugin];
-  const install = installer.findInstall(machine, root, level);
-  // The user's install and all the local ones share one runtime and one plugin.
+/** The user's install and all the local ones share their files. A project's are its own. */
+function hasOtherInstall(installer: Installer, { machine, project: { root } }: ReadContext, job: Uninstall): boolean {
   const personal = [{ level: "user" as const, root }, ...allOriginals(machine)].filter(
-    (each) => each.level !== "project",
+    ({ level }) => level !== "project",
   );
-  const isShared = personal.some((each) => {
-    const other = installer.findInstall(machine, each.root, each.level);
-    return other !== undefined && other.file !== install?.file;
-  });
-  return !install || isShared ? [] : [personalRuntime(machine), ...plugin];
+  const going = job.leaving.includes(installer) ? installer.settingsFile(machine, root, job.level) : undefined;
+  return (job.level === "project" ? [{ level: job.level, root }] : personal)
+    .filter(({ level }) => installer.levels.includes(level))
+    .map((each) => installer.findInstall(machine, each.root, each.level))
+    .some((install) => install !== undefined && install.file !== going);
 }

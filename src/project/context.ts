@@ -1,5 +1,5 @@
 import type { Config } from "../config/merge.ts";
-import type { Agent } from "../core/agent.ts";
+import type { Agent, KnownAgent } from "../core/agent.ts";
 import type { Disk } from "../core/disk.ts";
 import type { Project } from "../core/project.ts";
 import type { Machine } from "../system/machine.ts";
@@ -11,4 +11,5 @@ export interface ProjectContext {
   readonly config: Config;
   readonly disk: Disk;
   readonly agent: Agent;
+  readonly agents: readonly KnownAgent[];
 }

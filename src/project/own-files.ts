@@ -1,6 +1,7 @@
-// The files that decide what the agent may do, or that record what it did: hookwright's, the client's, and the hooks' code.
+// The files that decide what the agent may do, or that record what it did: hookwright's, every client's, and the hooks' code.
 import { sourceFiles } from "../config/sources.ts";
 import type { ControlFiles } from "../core/agent.ts";
+import type { FolderItem } from "../core/disk.ts";
 import type { Project } from "../core/project.ts";
 import { OWN_FOLDER } from "../system/own-paths.ts";
 import { below, expandHome, isAbsolute, isWithin, resolvePath } from "../system/paths.ts";
@@ -23,7 +24,8 @@ const known = new WeakMap<Project, OwnFiles>();
 export function isOwnFile(file: PathPair, context: ProjectContext, asFolder = false): boolean {
   const { sets, paths } = ownFiles(context);
   return unique([file.path, file.realPath]).some((path) => {
-    const holdsOne = (own: string): boolean => asFolder && isWithin(path, own) && !isWithin(path, context.project.root);
+    const holdsOne = (own: string): boolean =>
+      asFolder && isWithin(path, own) && !isWithin(path, context.project.root) && context.disk.exists(own) !== false;
     return (
       sets.some((set) => isInSet(path, set, context, asFolder)) ||
       paths.some((own) => isWithin(own, path) || holdsOne(own))
@@ -41,7 +43,11 @@ function isInSet(path: string, set: ControlFiles, context: ProjectContext, asFol
   if (set.elsewhere?.test(path)) return true;
   const inner = innerPath(path, set, context);
   if (inner === undefined) return false;
-  return set.inFolder.test(inner) || (asFolder && (inner === "" || !!set.holders?.test(inner)));
+  if (set.inFolder.test(inner)) return true;
+  // A folder such as .github is mostly other things, and counts only while one of these files is in it.
+  const leadsToOne = ({ name }: FolderItem): boolean => set.inFolder.test(name) || !!set.holders?.test(name);
+  if (asFolder && inner === "") return context.disk.list(path)?.some(leadsToOne) ?? true;
+  return asFolder && !!set.holders?.test(inner);
 }
 
 /** The part of the path below the set's folder, if that is the user's or one in the project. */
@@ -58,7 +64,7 @@ function innerPath(
 }
 
 function ownFiles(context: ProjectContext): OwnFiles {
-  const { machine, project, agent, disk } = context;
+  const { machine, project, agents, disk } = context;
   const cached = known.get(project);
   if (cached) return cached;
   const ours: ControlFiles = {
@@ -70,11 +76,12 @@ function ownFiles(context: ProjectContext): OwnFiles {
       ...context.config.files.filter(isAbsolute),
     ]),
   };
-  const theirs = agent.controlFiles(machine, project.root);
-  const singleFiles = [...ours.paths, ...theirs.paths, ...allHookCode(context, theirs.hookCommands?.() ?? [])];
+  const sets = [ours, ...agents.map((agent) => agent.controlFiles(machine, project.root))];
+  const hookCommands = sets.flatMap((set) => set.hookCommands?.() ?? []);
+  const singleFiles = [...sets.flatMap((set) => set.paths), ...allHookCode(context, hookCommands)];
   const auditFolder = configuredAuditFolder(context);
   const found = {
-    sets: [ours, theirs],
+    sets,
     paths: [machine.stateFolder, ...(auditFolder ? [auditFolder] : []), ...singleFiles.map(disk.realPath)],
   };
   known.set(project, found);

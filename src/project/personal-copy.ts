@@ -1,5 +1,6 @@
 // A committed install is loaded only at the project's root, and goes with its branch. A personal copy of its entries has
 // neither gap.
+import type { KnownAgent } from "../core/agent.ts";
 import { withLines } from "../system/text.ts";
 import type { ProjectContext } from "./context.ts";
 import { Git } from "./git.ts";
@@ -16,12 +17,12 @@ export interface PersonalCopy extends FileText {
 
 /** `shared` is the text of the committed settings. */
 export async function personalCopyFor(
-  { agent, machine, project, disk }: ProjectContext,
+  { agent, machine, project, disk }: Omit<ProjectContext, "agent"> & { readonly agent: KnownAgent },
   shared: string,
 ): Promise<PersonalCopy | undefined> {
   const { repository, root, mainRoot } = project;
   const copy =
-    repository?.top === root ? await (await agent.settings()).personalCopy(machine, project, shared) : undefined;
+    repository?.top === root ? await (await agent.settings()).personal?.copy(machine, project, shared) : undefined;
   const git = new Git(disk, mainRoot);
   if (!copy || !repository || (await git.text("ls-files", "--", copy.file))) return undefined;
   const file = `${repository.commonFolder}/info/exclude`;

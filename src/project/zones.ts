@@ -76,7 +76,6 @@ export function zoneOf(path: string, context: ProjectContext, isRemote = false):
 }
 
 function isClientsScratch(path: string, { agent, machine, project }: ProjectContext): boolean {
-  if (!isWithin(machine.configFolder, path)) return false;
   const { userFolder, scratch } = agent.controlFiles(machine, project.root);
   return !!scratch?.test(below(userFolder, path) ?? "");
 }

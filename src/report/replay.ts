@@ -5,6 +5,7 @@ import { type Event, subjectOfCall } from "../core/event.ts";
 import { redact } from "../secrets/redact.ts";
 import { findTokens } from "../secrets/tokens.ts";
 import type { SecretFinder } from "../secrets/values.ts";
+import { messageOf } from "../system/errors.ts";
 import type { Machine } from "../system/machine.ts";
 import { oneLine } from "../system/text.ts";
 import type { PastJudge, PastStop } from "./past.ts";
@@ -21,8 +22,18 @@ export interface Stored {
 export interface Transcripts {
   /** Of all sessions, or of at least those that began in or below these folders. Subagents' count. */
   files(machine: Machine, roots: readonly string[] | undefined): string[];
-  /** Undefined for a line that is not understood. */
-  read(line: unknown): Stored[] | undefined;
+  /** Where a file is not itself JSON lines. */
+  lines?(file: string, machine: Machine): AsyncIterable<string>;
+  /** A reader may remember what the file's earlier lines have said. */
+  reader(file: string): LineReader;
+}
+
+/** For a line that is not understood, it throws or gives undefined. */
+export type LineReader = (line: Readonly<Record<string, unknown>>) => Stored[] | undefined;
+
+export interface StoredFile {
+  readonly file: string;
+  readonly transcripts: Transcripts;
 }
 
 /** What holds in one folder. */
@@ -40,6 +51,8 @@ export interface Group extends PastStop {
 export interface Replayed {
   calls: number;
   skippedLines: number;
+  /** Why whole files were left out. */
+  readonly problems: string[];
   readonly stops: Map<string, Group>;
   /** With a proposed config: what it alone stops in that way, and what only the present one does. */
   readonly added: Map<string, Group>;
@@ -49,7 +62,7 @@ export interface Replayed {
 }
 
 export interface ReplayJob {
-  readonly transcripts: Transcripts;
+  readonly machine: Machine;
   readonly since: string | undefined;
   /** Undefined for a folder that is not wanted. */
   readonly settingAt: (cwd: string) => Promise<Setting | undefined>;
@@ -58,37 +71,53 @@ export interface ReplayJob {
 
 const MOST_EXAMPLES = 3;
 
-export async function replayFiles(files: readonly string[], job: ReplayJob): Promise<Replayed> {
+export async function replayFiles(files: readonly StoredFile[], job: ReplayJob): Promise<Replayed> {
   const result: Replayed = {
     calls: 0,
     skippedLines: 0,
+    problems: [],
     stops: new Map(),
     added: new Map(),
     removed: new Map(),
     secrets: new Map(),
   };
   // A session that is resumed or forked repeats the calls before it.
-  const seen = new Set<string | undefined>();
-  for (const file of files) {
-    for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
-      job.onRead(line.length + 1);
-      const items = line.trim() === "" ? [] : job.transcripts.read(parsed(line));
-      if (!items) result.skippedLines++;
-      for (const { cwd, time, event, heard } of items ?? []) {
-        const setting = time >= (job.since ?? "") ? await job.settingAt(cwd) : undefined;
-        if (setting && heard) countSecrets(heard, setting, result);
-        if (!setting || !event || (event.call.id && seen.has(event.call.id))) continue;
-        seen.add(event.call.id);
-        await countCall(event, setting, result);
-      }
-    }
+  const seen = new Map(files.map(({ transcripts }) => [transcripts, new Set<string | undefined>()]));
+  for (const stored of files) {
+    await replayFile(stored, seen.get(stored.transcripts) ?? new Set(), job, result).catch((error) =>
+      result.problems.push(messageOf(error)),
+    );
   }
   return result;
 }
 
-function parsed(line: string): unknown {
+async function replayFile(
+  { file, transcripts }: StoredFile,
+  seen: Set<string | undefined>,
+  job: ReplayJob,
+  result: Replayed,
+): Promise<void> {
+  const read = transcripts.reader(file);
+  const lines =
+    transcripts.lines?.(file, job.machine) ??
+    createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY });
+  for await (const line of lines) {
+    job.onRead(line.length + 1);
+    const items = line.trim() === "" ? [] : understood(line, read);
+    if (!items) result.skippedLines++;
+    for (const { cwd, time, event, heard } of items ?? []) {
+      const setting = time >= (job.since ?? "") ? await job.settingAt(cwd) : undefined;
+      if (setting && heard) countSecrets(heard, setting, result);
+      if (!setting || !event || (event.call.id && seen.has(event.call.id))) continue;
+      seen.add(event.call.id);
+      await countCall(event, setting, result);
+    }
+  }
+}
+
+function understood(line: string, read: LineReader): Stored[] | undefined {
   try {
-    return JSON.parse(line.trim());
+    return read(JSON.parse(line.trim()));
   } catch {
     return undefined;
   }

@@ -1,6 +1,8 @@
 // The cold path: one process for one event.
-import type { Adapter, HookReply } from "../agents/adapter.ts";
+import type { HookReply } from "../agents/adapter.ts";
+import { senderOf } from "../agents/index.ts";
 import type { HostContext } from "../engine/context.ts";
+import { parseEvent } from "../system/event-text.ts";
 import { namesIn, remove, statOf, writePrivate } from "../system/files.ts";
 import { parentOf } from "../system/paths.ts";
 import type { Launch } from "./main.ts";
@@ -8,7 +10,7 @@ import { keepStdoutForReplies, writeOut } from "./process-guard.ts";
 
 const UNUSED_CACHE_MS = 30 * 24 * 3600_000;
 
-export async function serveOnce({ event, cache }: Launch, host: HostContext, adapter: Adapter): Promise<void> {
+export async function serveOnce({ event, agent, cache }: Launch, host: HostContext): Promise<void> {
   const receivedAt = Date.now() - process.uptime() * 1000;
   const finish = ({ stdout, stderr, status = 0 }: HookReply): never => {
     if (stdout) writeOut(stdout);
@@ -18,8 +20,17 @@ export async function serveOnce({ event, cache }: Launch, host: HostContext, ada
     process.exit(status);
   };
   keepStdoutForReplies();
-  process.on("uncaughtException", (error) => finish(adapter.answerFault(event, error)));
-  finish(await adapter.answerHook(event, host, receivedAt));
+  // An event that cannot be read is still answered in the terms of the client whose entry this is.
+  let adapter = await senderOf(agent, undefined, host.machine.env).load();
+  const fail = (error: unknown): never => finish(adapter.answerFault(event, error));
+  process.on("uncaughtException", fail);
+  try {
+    const raw = parseEvent(event);
+    adapter = await senderOf(agent, raw, host.machine.env).load();
+    finish(await adapter.answerHook(raw, { ...host, agent: adapter }, receivedAt));
+  } catch (error) {
+    fail(error);
+  }
 }
 
 function saveCache({ path, make }: NonNullable<Launch["cache"]>): void {

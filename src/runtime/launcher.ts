@@ -1,7 +1,7 @@
 // The file that a settings entry starts. It loads the main bundle through a V8 code cache, and does nothing else.
 import { readFileSync, readSync, writeSync } from "node:fs";
 import { Script } from "node:vm";
-import { codeCacheKey, replyWithoutRuntime } from "../agents/claude-code/launch.ts";
+import { codeCacheKey, nameIn, replyWithoutRuntime } from "../agents/claude-code/launch.ts";
 import { codeCacheFile } from "../state/paths.ts";
 import { BUILD } from "../system/build.ts";
 import { LIMITS } from "../system/limits.ts";
@@ -47,9 +47,10 @@ function compile(name: string, cachedData?: Buffer): Script {
 }
 
 function launch(): void {
-  const [mode = "", argument = ""] = process.argv.slice(2);
+  const [mode = "", argument = "", third] = process.argv.slice(2);
+  const agent = (HOOK_MODE.test(mode) ? argument : third) || undefined;
   const event = HOOK_MODE.test(mode) ? readEvent() : "";
-  const cacheName = `${BUILD}-${process.version}-${process.arch}-${codeCacheKey(event)}`;
+  const cacheName = `${BUILD}-${process.version}-${process.arch}-${agent ?? ""}${codeCacheKey(event)}`;
   const cachePath = codeCacheFile({ stateFolder: stateFolderOf(process.env) }, cacheName);
   const cache = event ? readCache(cachePath) : undefined;
   const isNodeTooOld = Number.parseInt(process.versions.node, 10) < 20;
@@ -67,6 +68,7 @@ function launch(): void {
     main({
       mode,
       argument,
+      agent,
       event,
       runtime: __dirname,
       cache: event && generation < GENERATIONS ? { path: cachePath, make: freshCache } : undefined,
@@ -75,9 +77,11 @@ function launch(): void {
     const reason = isNodeTooOld
       ? `hookwright needs Node 20 or later and found ${process.version}, so nothing was checked. Upgrade Node.`
       : `hookwright's runtime in ${__dirname} is damaged, so nothing was checked. Restore it from git, or run hookwright init.`;
-    if (event) writeSync(1, JSON.stringify(replyWithoutRuntime(event, reason)));
+    // Another agent's entry has a refusal of its own, for a runtime that fails.
+    const isAnswered = !!event && !agent;
+    if (isAnswered) writeSync(1, JSON.stringify(replyWithoutRuntime(nameIn(event), reason) ?? {}));
     else writeSync(2, `${reason}\n`);
-    process.exitCode = event ? 0 : 1;
+    process.exitCode = isAnswered ? 0 : 1;
   }
 }
 

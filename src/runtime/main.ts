@@ -1,5 +1,5 @@
 // The main bundle's entry. Each way of running but the usual one is loaded only when it is asked for.
-import { DEFAULT_AGENT, machineFor } from "../agents/index.ts";
+import { AGENTS, DEFAULT_AGENT, machineFor, senderOf } from "../agents/index.ts";
 import type { Level } from "../core/project.ts";
 import { resolvePath } from "../system/paths.ts";
 import { serveOnce } from "./hook.ts";
@@ -7,6 +7,8 @@ import { serveOnce } from "./hook.ts";
 export interface Launch {
   readonly mode: string;
   readonly argument: string;
+  /** The agent's id, where an entry or a plugin gives one. */
+  readonly agent: string | undefined;
   /** The hook's stdin, if `mode` is an install level. */
   readonly event: string;
   readonly runtime: string;
@@ -18,14 +20,17 @@ export async function main(launch: Launch): Promise<void> {
   const { mode, argument } = launch;
   if (process.env.HOOKWRIGHT_DEBUG) (await import("../engine/debug.ts")).startDebugging(process.env);
   const agent = DEFAULT_AGENT;
-  const host = { agent, machine: machineFor(agent, process.env), runtime: resolvePath("/", launch.runtime) };
+  const host = { agent, agents: AGENTS, machine: machineFor(process.env), runtime: resolvePath("/", launch.runtime) };
   switch (mode) {
     case "project":
     case "local":
     case "user":
-      return serveOnce(launch, { ...host, level: mode }, agent);
-    case "serve":
-      return (await import("./resident.ts")).serveSession({ ...host, level: argument as Level, resident: true }, agent);
+      return serveOnce(launch, { ...host, level: mode });
+    case "serve": {
+      const served = await senderOf(launch.agent, undefined, process.env).load();
+      const { serveSession } = await import("./resident.ts");
+      return serveSession({ ...host, agent: served, level: argument as Level, resident: true }, served);
+    }
     case "job":
       return (await import("../engine/jobs.ts")).drainQueue(argument, host);
     case "mask-file":

@@ -1,6 +1,7 @@
 // Masks a command's output where no hook can. The agent's shell starts this: see agents/claude-code/shell-mask.ts.
 import { readFileSync } from "node:fs";
-import type { Adapter } from "../agents/adapter.ts";
+import type { DefaultAdapter } from "../agents/adapter.ts";
+import { DEFAULT_AGENT } from "../agents/index.ts";
 import type { Level } from "../core/project.ts";
 import { type HostContext, openSession, projectOfSession } from "../engine/context.ts";
 import { recordAside } from "../engine/engine.ts";
@@ -14,7 +15,11 @@ import { writeOut } from "./process-guard.ts";
 /** A background process of the same command may be adding to the file. */
 const ATTEMPTS = 5;
 
-export async function maskOutputFile(host: Omit<HostContext, "level">, level: Level, adapter: Adapter): Promise<void> {
+export async function maskOutputFile(
+  host: Omit<HostContext, "level">,
+  level: Level,
+  adapter: DefaultAdapter,
+): Promise<void> {
   const file = await adapter.outputFileOfShell();
   if (file === undefined) return;
   const context = await open({ ...host, level });
@@ -47,7 +52,7 @@ export async function maskStream(host: Omit<HostContext, "level">, level: Level)
 
 function open(host: HostContext): Promise<SessionContext> {
   const project = projectOfSession(host, "/");
-  return openSession(host, project, project.root, host.agent.sessionOf(host.machine.env) ?? "unknown");
+  return openSession(host, project, project.root, DEFAULT_AGENT.sessionOf(host.machine.env) ?? "unknown");
 }
 
 function record(secrets: readonly FoundSecret[], context: SessionContext): Promise<void> {

@@ -8,6 +8,7 @@ interface StateRoot {
 const CACHE_FOLDERS = {
   toldOfPackages: "told",
   config: "config",
+  sessionStarts: "cache/session-starts",
   modules: "cache/modules",
   secretFiles: "cache/secret-files",
 } as const;

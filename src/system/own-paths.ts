@@ -16,3 +16,8 @@ export const VERSION_FILE = "VERSION";
 export function personalRuntime({ home }: { readonly home: string }): string {
   return `${home}/${PERSONAL_RUNTIME}`;
 }
+
+/** The runtime that an install of this level starts first. */
+export function runtimeAt(machine: { readonly home: string }, root: string, level: string): string {
+  return level === "project" ? `${root}/${PROJECT_RUNTIME}` : personalRuntime(machine);
+}

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { VERSION } from "./build.ts";
 import { exists, isFile, namesIn, readText, writeUserFile } from "./files.ts";
 import type { Machine } from "./machine.ts";
-import { LAUNCHER, personalRuntime, VERSION_FILE } from "./own-paths.ts";
+import { LAUNCHER, personalRuntime, runtimeAt, VERSION_FILE } from "./own-paths.ts";
 import { isOlder } from "./versions.ts";
 
 export function runtimeFiles(runtime: string): Map<string, Buffer> {
@@ -14,8 +14,13 @@ export function runtimeFiles(runtime: string): Map<string, Buffer> {
   return new Map(names.map((name) => [name, readFileSync(`${runtime}/${name}`)]));
 }
 
-export function versionOfRuntime(runtime: string): string | undefined {
+function versionOfRuntime(runtime: string): string | undefined {
   return readText(`${runtime}/${VERSION_FILE}`)?.trim();
+}
+
+/** Where the runtime has gone, `init` would put this one. */
+export function installedVersion(machine: Machine, root: string, level: string): string {
+  return versionOfRuntime(runtimeAt(machine, root, level)) ?? VERSION;
 }
 
 /** The newest version that has run on this machine serves. */

@@ -1,6 +1,7 @@
 // The engine in this process, for tables of commands. Nothing is run, and nothing is written.
 
 import { claudeCode } from "../../src/agents/claude-code/index.ts";
+import { AGENTS } from "../../src/agents/index.ts";
 import { decisive, reasonOf, verdictOf } from "../../src/core/verdict.ts";
 import { openForReading, projectOfSession } from "../../src/engine/context.ts";
 import { judgeEvent } from "../../src/engine/engine.ts";
@@ -11,7 +12,7 @@ import { ENV_FILE } from "./secrets.ts";
 /** `host` can give another level, disk or agent. */
 export function hostFor(box, { env = {}, ...host } = {}) {
   const machine = describeMachine({ ...box.env, CLAUDE_PROJECT_DIR: box.root, ...env });
-  return { machine, agent: claudeCode, level: "project", runtime: `${CHECKOUT}/dist/runtime`, ...host };
+  return { machine, agent: claudeCode, agents: AGENTS, level: "project", runtime: `${CHECKOUT}/dist/runtime`, ...host };
 }
 
 export async function judge(box, call, env = {}, more = {}) {

@@ -66,7 +66,7 @@ test("a managed file binds a project's guard and its log, and says so", async ()
   const host = hostFor(box);
   const machine = { ...host.machine, managedFolder: box.path("~/managed") };
   const event = JSON.stringify(box.call("Bash", { command: "terraform destroy" }));
-  const reply = JSON.parse((await claudeCode.answerHook(event, { ...host, machine }, Date.now())).stdout);
+  const reply = JSON.parse((await claudeCode.answerHook(JSON.parse(event), { ...host, machine }, Date.now())).stdout);
   expect(reply.hookSpecificOutput.permissionDecision).toBe("deny");
   expect(reply.systemMessage).toMatch(/"audit" would loosen "audit", which .*managed\/hookwright.json locks/);
   expect(reply.systemMessage).toContain('"iac/destroy" would loosen "guard"');

@@ -5,11 +5,8 @@ import type { Call, CallResult } from "../../core/event.ts";
 import { isObject } from "../../system/errors.ts";
 import { mapStrings } from "../../system/map-strings.ts";
 import { isAmong } from "../../system/table.ts";
+import { type Fields as Input, textOf, withText } from "../fields.ts";
 import type { AfterToolEvent } from "./events.ts";
-
-import { actionOfGuest } from "./guests.ts";
-
-type Input = Readonly<Record<string, unknown>>;
 
 /** What these do is either nothing to files, or reaches us as calls of its own, as a subagent's work does. */
 const INERT_TOOLS = `Agent Task Workflow Skill SendMessage Glob ToolSearch WebFetch WebSearch AskUserQuestion EnterPlanMode
@@ -43,19 +40,10 @@ export function callFrom(tool: string, input: Input, id: unknown): Call {
 
 function actionOf(tool: string, input: Input): Action {
   const read = Object.hasOwn(TOOLS, tool) ? TOOLS[tool] : undefined;
-  if (read) return actionOfGuest(tool, input) ?? read(input);
+  if (read) return read(input);
   // The name is mcp__<server>__<tool>.
   if (tool.startsWith("mcp__")) return { kind: "mcp", tool: tool.split("__").at(-1) ?? "", arguments: input };
   return { kind: isAmong(INERT_TOOLS, tool) ? "inert" : "unknown" };
-}
-
-function textOf(value: unknown): string {
-  return typeof value === "string" ? value : "";
-}
-
-function withText(input: Input, field: string, make: (text: string) => Action): Action {
-  const value = input[field];
-  return typeof value === "string" ? make(value) : { kind: "unknown", problem: `the call has no ${field}` };
 }
 
 function resourceAt(uri: string): Action {
@@ -90,12 +78,11 @@ export function withAction(call: Call, action: Action): Call {
 }
 
 /** The fields of the input that a rewrite can change. Each of Claude Code's edits is of one file. */
-function fieldsOf(action: Action, { tool, input }: Call): Input {
-  const pathField = "path" in input ? "path" : "file_path";
+function fieldsOf(action: Action, { tool }: Call): Input {
   if (action.kind === "shell") return { command: action.command };
-  if (action.kind === "read") return { [pathField]: action.path };
+  if (action.kind === "read") return { file_path: action.path };
   if (action.kind !== "edit") return {};
-  return { [tool === "NotebookEdit" ? "notebook_path" : pathField]: action.files[0]?.path };
+  return { [tool === "NotebookEdit" ? "notebook_path" : "file_path"]: action.files[0]?.path };
 }
 
 export function resultOfCall(event: AfterToolEvent, { action }: Call): CallResult {

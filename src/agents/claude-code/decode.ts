@@ -1,10 +1,10 @@
 // Claude Code's events → ours.
 import type { Event, EventBase } from "../../core/event.ts";
 import { Fault, isObject } from "../../system/errors.ts";
+import { eventNameIn, mentionsIn } from "../fields.ts";
 import { callFrom, resultOfCall } from "./calls.ts";
 import type { BackgroundTask, ToolEvent } from "./events.ts";
 import { EVENT_NAMES, type EventName, type HookEvent, isOneOf, isToolEvent, TOOL_EVENTS } from "./events.ts";
-import { fromGuest } from "./guests.ts";
 import { slashCommandIn } from "./slash-commands.ts";
 
 /** Notification types for which the client waits for the person's answer. */
@@ -12,7 +12,7 @@ const QUESTIONS = /^(permission_prompt|worker_permission_prompt|elicitation(_url
 
 /** The name of an event that may not be readable as a whole. */
 export function guessEventName(text: string): EventName | undefined {
-  const name = text.match(/"hook_event_name"\s*:\s*"(\w+)"/)?.[1];
+  const name = eventNameIn(text);
   return name !== undefined && isOneOf(name, EVENT_NAMES) ? name : undefined;
 }
 
@@ -32,9 +32,8 @@ export function shellEvent(command: string, cwd: string, session = "command-line
   return eventFrom({ hook_event_name: "PreToolUse", session_id: session, cwd, ...call }) as Event<"before-call">;
 }
 
-function checkedEvent(given: unknown, fallbackCwd: () => string): HookEvent | undefined {
-  if (!isObject(given)) throw new Fault("the event is not a JSON object");
-  const raw = fromGuest(given);
+function checkedEvent(raw: unknown, fallbackCwd: () => string): HookEvent | undefined {
+  if (!isObject(raw)) throw new Fault("the event is not a JSON object");
   const name = raw.hook_event_name;
   if (name === undefined && "tool_input" in raw) throw new Fault("the event has no hook_event_name");
   if (typeof name !== "string" || !isOneOf(name, EVENT_NAMES)) return undefined;
@@ -108,14 +107,6 @@ function toolEventFrom(event: ToolEvent, base: EventBase): Event {
     case "PermissionDenied":
       return { ...base, kind: "other", call };
   }
-}
-
-/** `@path`, `@"a path"` and `@path#L1-5`. The client drops the punctuation that follows one. */
-function mentionsIn(prompt: string): string[] {
-  return Array.from(prompt.matchAll(/(?:^|[\s。、？！])@(?:"([^"\n]+)"|(\S+))/g)).flatMap(([, quoted, bare = ""]) => {
-    const path = (quoted ?? bare).replace(/#.*/, "");
-    return [path, path.replace(/\W+$/, "")].filter(Boolean);
-  });
 }
 
 function awaitedBy(notificationType: string): Event<"notification">["awaits"] {

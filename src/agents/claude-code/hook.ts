@@ -6,31 +6,23 @@ import type { HostContext } from "../../engine/context.ts";
 import { openSession, projectOfSession } from "../../engine/context.ts";
 import { judgeEvent } from "../../engine/engine.ts";
 import { answerToFault } from "../../engine/failure.ts";
+import { PROBE_SESSION, servedBy } from "../../state/served.ts";
 import { debug } from "../../system/debug.ts";
-import { parseEvent } from "../../system/event-text.ts";
 import type { HookReply } from "../adapter.ts";
 import { decodeEvent, guessEventName, wireOf } from "./decode.ts";
 import { startFolder } from "./environment.ts";
 import type { EventName } from "./events.ts";
 import { GUARDING_EVENTS, isOneOf } from "./events.ts";
-import { repeatableKey, replyForGuest } from "./guests.ts";
 import { isServedByMod } from "./mod/hand-over.ts";
 import { handleWithQuirks } from "./quirks.ts";
 import { encodeReply, passedOn } from "./reply.ts";
-import { PROBE_SESSION, servedBy } from "./served.ts";
 
 /** These are refused by exit status alone. */
 const REFUSED_BY_STATUS = /^(TeammateIdle|TaskCreated|TaskCompleted)$/;
 
-export async function answerHook(text: string, host: HostContext, receivedAt: number): Promise<HookReply> {
-  try {
-    const event = decodeEvent(parseEvent(text), () => startFolder(host.machine.env) ?? process.cwd());
-    return event
-      ? hookReply(wireOf(event).hook_event_name, await outcomeOfHook(event, host, receivedAt), event.raw)
-      : {};
-  } catch (error) {
-    return answerFault(text, error);
-  }
+export async function answerHook(raw: unknown, host: HostContext, receivedAt: number): Promise<HookReply> {
+  const event = decodeEvent(raw, () => startFolder(host.machine.env) ?? process.cwd());
+  return event ? hookReply(wireOf(event).hook_event_name, await outcomeOfHook(event, host, receivedAt)) : {};
 }
 
 export function answerFault(text: string, error: unknown): HookReply {
@@ -55,16 +47,14 @@ async function outcomeOfHook(event: Event, host: HostContext, receivedAt: number
     debug("left to another install", { event: name, level: host.level });
     return {};
   }
-  const key = host.machine.env.COPILOT_CLI ? repeatableKey(event.raw) : undefined;
-  if (key && !context.session.mark((await import("../../system/hash.ts")).sha256(key))) return {};
   if (name === "PreToolUse") context.session.mark(servedBy("process"));
   return handleWithQuirks(event, context, receivedAt);
 }
 
-function hookReply(name: EventName, outcome: Outcome, raw?: unknown): HookReply {
+function hookReply(name: EventName, outcome: Outcome): HookReply {
   if (REFUSED_BY_STATUS.test(name) && verdictOf(outcome) !== "pass") return { stderr: reasonOf(outcome), status: 2 };
   // This event's answer is a bare path.
   if (name === "WorktreeCreate") return { stdout: `${passedOn(outcome).specific.worktreePath ?? ""}\n` };
-  const reply = JSON.stringify({ ...encodeReply(name, outcome), ...replyForGuest(raw, outcome.output, outcome.notes) });
+  const reply = JSON.stringify(encodeReply(name, outcome));
   return reply === "{}" ? {} : { stdout: `${reply}\n` };
 }

@@ -1,5 +1,6 @@
 // Claude Code, as of 2.1.358.
-import type { Adapter } from "../adapter.ts";
+import type { Env, Preferences } from "../../system/machine.ts";
+import type { DefaultAdapter, ListedAgent } from "../adapter.ts";
 import { mapOutput, withAction } from "./calls.ts";
 import { decodeEvent, shellEvent } from "./decode.ts";
 import { isAttended, sessionOf, startFolder, variables } from "./environment.ts";
@@ -7,11 +8,19 @@ import { controlFiles, managedFolder, PROJECT_SETTINGS } from "./files.ts";
 import { answerFault, answerHook } from "./hook.ts";
 import { limits } from "./quirks.ts";
 
-export const claudeCode: Adapter = {
+/** What the person has set for the client, and hookwright follows. */
+export function preferences(env: Env): Preferences {
+  return { configFolder: env.CLAUDE_CONFIG_DIR, managedFolder, bash: env.CLAUDE_CODE_GIT_BASH_PATH };
+}
+
+export const claudeCode: DefaultAdapter & ListedAgent = {
+  id: "claude",
   name: "Claude Code",
   assistant: "Claude",
   settingsMarkers: [PROJECT_SETTINGS],
-  preferences: (env) => ({ configFolder: env.CLAUDE_CONFIG_DIR, managedFolder, bash: env.CLAUDE_CODE_GIT_BASH_PATH }),
+  signs: [PROJECT_SETTINGS, "CLAUDE.md"],
+  shortfalls: {},
+  load: async () => claudeCode,
   startFolder,
   sessionOf,
   variables,
@@ -31,4 +40,5 @@ export const claudeCode: Adapter = {
   transcripts: async () => (await import("./stored.ts")).transcripts,
   installer: async () => (await import("./install/installer.ts")).installer,
   doctor: async () => (await import("./doctor/index.ts")).doctor,
+  planRepairs: async (context) => (await import("./doctor/index.ts")).planRepairs(context),
 };

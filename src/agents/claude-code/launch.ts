@@ -1,6 +1,6 @@
 // The little that the launcher must know of the client. It runs before the bundle is loaded, so this imports nothing.
 
-function nameIn(event: string): string {
+export function nameIn(event: string): string {
   return event.match(/"hook_event_name":\s*"(\w{1,30})"/)?.[1] ?? "other";
 }
 
@@ -9,10 +9,11 @@ export function codeCacheKey(event: string): string {
   return nameIn(event) + (/"tool_name":\s*"Bash"/.test(event) ? "-Bash" : "");
 }
 
-/** The reply when nothing can be run: a call is put to the person, and the start of a session tells them. */
-export function replyWithoutRuntime(event: string, reason: string): object {
-  const name = nameIn(event);
+/** When nothing can be run, a call is put to the person, and the start of a session tells them. Other events stay silent. */
+export function replyWithoutRuntime(name: string, reason: string): object | undefined {
   if (name === "SessionStart") return { systemMessage: reason };
-  if (name !== "PreToolUse" && name !== "PreSkillShellCommand") return {};
-  return { hookSpecificOutput: { hookEventName: name, permissionDecision: "ask", permissionDecisionReason: reason } };
+  if (!/^([Pp]reToolUse|PreSkillShellCommand)$/.test(name)) return undefined;
+  const hookSpecificOutput = { hookEventName: name, permissionDecision: "ask", permissionDecisionReason: reason };
+  // Cursor runs the same entry, and would not ask. Only it reads `permission`.
+  return { hookSpecificOutput, permission: "deny" };
 }

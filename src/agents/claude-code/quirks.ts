@@ -9,11 +9,8 @@ import type { SessionContext } from "../../features/context.ts";
 import type { Session } from "../../state/session.ts";
 import { withLock } from "../../system/lock.ts";
 import { eventFrom, wireOf } from "./decode.ts";
-import { limitsOfGuest } from "./guests.ts";
 
 export function limits(event: Event, resident: boolean): Limits {
-  const ofGuest = limitsOfGuest(event.raw);
-  if (ofGuest) return ofGuest;
   if (event.name === "PreSkillShellCommand")
     return { rewrite: { rule: "rewrite/skill", why: "A skill's inline command cannot be rewritten." } };
   if (event.name === "PostToolUseFailure" && !resident)

@@ -16,7 +16,7 @@ export const transcripts: Transcripts = {
       .flatMap((name) => Array.from(walk(`${configFolder}/projects/${name}`), ({ path }) => path))
       .filter((path) => path.endsWith(".jsonl"));
   },
-  read,
+  reader: () => read,
 };
 
 function read(line: unknown): Stored[] | undefined {

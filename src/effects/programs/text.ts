@@ -1,7 +1,9 @@
 // Programs whose first operand is a small program of its own, and which may edit files in place.
+
+import { editsInPatch, isPatch } from "../../core/patch.ts";
 import { derivedFrom, UNKNOWN } from "../marks.ts";
 import type { Options } from "../options.ts";
-import type { Programs, Run } from "../run.ts";
+import { type Programs, type Run, runUnknown } from "../run.ts";
 import { followCode } from "./inline-code.ts";
 
 /** `s/=.*\/…/` and `-F= '{print $1}'` leave only the names of a .env file. */
@@ -73,4 +75,21 @@ function jq(run: Run): string {
   return editOrPrint(run, files, inPlace) + (included.length > 0 ? derivedFrom(run.input(included)) : "");
 }
 
-export const TEXT_PROGRAMS: Programs = { sed, "awk gawk mawk nawk": awk, "jq yq gojq": jq };
+/** OpenAI's models also give their patches to the shell. */
+function applyPatch(run: Run): string {
+  const patch = run.args[0] ?? run.stdin ?? UNKNOWN;
+  if (!isPatch(patch)) return runUnknown(run);
+  for (const edit of editsInPatch(patch)) {
+    if (edit.kind === "write") run.write(edit.path, edit.content);
+    else if (edit.kind === "replace") run.touch("write", edit.path);
+    else run.touch("delete", edit.path, { isMove: edit.isMove });
+  }
+  return "";
+}
+
+export const TEXT_PROGRAMS: Programs = {
+  sed,
+  "awk gawk mawk nawk": awk,
+  "jq yq gojq": jq,
+  "apply_patch applypatch": applyPatch,
+};

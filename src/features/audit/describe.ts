@@ -1,16 +1,18 @@
 // An event → the record that it leaves.
 import type { AuditEvent } from "../../core/audit-event.ts";
 import type { Call, Event } from "../../core/event.ts";
+import { isPatch } from "../../core/patch.ts";
 import { decisive, verdictOf } from "../../core/verdict.ts";
 import { bulkHasher, sha256 } from "../../system/hash.ts";
 import { mapStrings } from "../../system/map-strings.ts";
+import { resolvePath } from "../../system/paths.ts";
 import type { ApplyContext } from "../context.ts";
 
 /** Fields such as `content`, `newText` and `old_str`, in which tools take a file's text. */
 const CONTENT_FIELD = /^(contents?|(old|new|file)_?(str|string|source|text)|text|body|data|patch|diff)$/i;
 /** The groups are the line that opens it, its delimiter, and its body. */
 const HERE_DOCUMENT = /(<<-?[ \t]*["'\\]?(\w+)["']?[^\n]*\n)([\s\S]*?)(?=^\t*\2$|(?![\s\S]))/gm;
-const WRITES_ITS_INPUT = /\btee\b|\bcat\b.*>/;
+const WRITES_ITS_INPUT = /\b(tee|apply_?patch)\b|\bcat\b.*>/;
 /** Up to this size, hashing in JavaScript is quicker than loading the native code. */
 const SMALL = 4096;
 const MOST_FILES = 200;
@@ -30,7 +32,13 @@ export async function describeEvent(event: Event, context: ApplyContext): Promis
     case "prompt":
       return { type: "prompt", prompt: event.text, ...stopped };
     case "before-call":
-      return { type: "call", tool: event.call.tool, input: await withoutContent(event.call, context), ...judged };
+      return {
+        type: "call",
+        tool: event.call.tool,
+        input: await withoutContent(event.call, context),
+        files: filesNamedBy(event.call, context),
+        ...judged,
+      };
     case "permission":
       return {
         type: "permission",
@@ -64,17 +72,25 @@ export async function describeEvent(event: Event, context: ApplyContext): Promis
   }
 }
 
+/** Each client has its own names for them, and a patch holds them inside its text. */
+function filesNamedBy({ action }: Call, { cwd }: ApplyContext): string[] | undefined {
+  return action.kind === "edit"
+    ? action.files.slice(0, MOST_FILES).map(({ path }) => resolvePath(cwd, path))
+    : undefined;
+}
+
 /** The call's input, with a size and a hash in place of any file's content. */
 async function withoutContent(call: Call, context: ApplyContext): Promise<Call["input"]> {
   const { action, input } = call;
   if (action.kind === "inert") return input;
   if (action.kind !== "shell") {
     const digest = await digesterFor(JSON.stringify(input));
-    return mapStrings(input, (text, key) => (CONTENT_FIELD.test(key) ? digest(text) : text));
+    return mapStrings(input, (text, key) => (CONTENT_FIELD.test(key) || isPatch(text) ? digest(text) : text));
   }
   // A here-document that goes into a file is that file's content.
   const effects = action.command.includes("<<") ? await context.effects(action).catch(() => undefined) : undefined;
-  if (!effects?.files.some(({ literalContent }) => literalContent !== undefined)) return input;
+  const holdsContent = effects?.files.some(({ literalContent }) => literalContent !== undefined);
+  if (!holdsContent && !(effects && isPatch(action.command))) return input;
   const command = withoutHereDocuments(action.command, await digesterFor(action.command));
   return context.agent.withAction(call, { ...action, command }).input;
 }

@@ -13,7 +13,16 @@ export interface Entry {
 /** How many later entries may pile up behind a call whose result has not come. */
 const PATIENCE = 2000;
 /** The fields of a tool's input that say most about a call, best first. */
-const SUBJECT_FIELDS = [/^command$/, /_path$/, /^pattern$/, /^url$/, /^query$/, /^path$/, /^description$/, /^skill$/];
+const SUBJECT_FIELDS = [
+  /^command$/,
+  /(_p|P)ath$/,
+  /^pattern$/,
+  /^url$/,
+  /^query$/,
+  /^path$/,
+  /^description$/,
+  /^skill$/,
+];
 
 export class Joiner {
   private queue: Entry[] = [];
@@ -81,7 +90,7 @@ function subjectOfInput(record: AuditRecord): string {
   const textFields = Object.keys(input).filter((name) => typeof input[name] === "string");
   for (const pattern of SUBJECT_FIELDS) {
     const field = textFields.find((name) => pattern.test(name));
-    if (field) return field.endsWith("path") ? relativeTo(record, input[field]) : text(input[field]);
+    if (field) return /path$/i.test(field) ? relativeTo(record, input[field]) : text(input[field]);
   }
   return JSON.stringify(input);
 }
@@ -94,7 +103,7 @@ const SUBJECTS: { readonly [Type in AuditEvent["type"] | "retention"]: (record: 
   "session-start": ({ source }) => source,
   "session-end": ({ reason }) => reason,
   prompt: ({ prompt }) => prompt,
-  call: subjectOfInput,
+  call: (record) => filesOf(record) || subjectOfInput(record),
   permission: subjectOfInput,
   result: (record) => record.reason ?? filesOf(record),
   "subagent-start": ({ agentType }) => agentType,

@@ -39,6 +39,8 @@ async function writeRecords(records: readonly AuditEvent[], event: Event, contex
   const common = {
     session: clipped(event.session),
     toolUseId: clipped(callOf(event)?.id) ?? null,
+    // Queued work and a person's commands come from no client.
+    client: event.kind === "job-end" ? undefined : context.agent.id,
     agent: clipped(event.subagent?.id),
     user: userName(context.machine),
     host: hostname(),

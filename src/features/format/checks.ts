@@ -1,3 +1,4 @@
+import { everyInstall } from "../../core/agent.ts";
 import { ProjectState } from "../../state/project-state.ts";
 import { checkEachSource, notInstalled, ownPackages } from "../checks.ts";
 import type { ReadContext } from "../context.ts";
@@ -35,6 +36,6 @@ export async function checkFormatters(context: ReadContext): Promise<ConfigTroub
   return [...configured, ...missing, ...mismatches];
 }
 
-async function isInstalled({ agent, machine, project }: ReadContext): Promise<boolean> {
-  return (await agent.settings()).installs(machine, project).length > 0;
+async function isInstalled({ agents, machine, project }: ReadContext): Promise<boolean> {
+  return (await everyInstall(agents, machine, project)).length > 0;
 }

@@ -21,7 +21,8 @@ export const mentionPackages: Applier<"session-start"> = async (_event, context)
   )
     return undefined;
   const settings = await agent.settings();
-  const isCovered = settings.hasPersonalEntries(machine, project) || settings.installs(machine, project).length !== 1;
+  const isCovered =
+    settings.personal?.hasEntries(machine, project) !== false || settings.installs(machine, project).length !== 1;
   if (isCovered || packagesIn(project.root).length < 2) return undefined;
   caches.remember("toldOfPackages", project.mainRoot, {});
   return {
@@ -36,7 +37,11 @@ export const outliveCheckout: Applier<"before-call"> = async (event, context) =>
   const { agent, machine, project, disk, runtime } = context;
   const settings = await agent.settings();
   const [install] = settings.installs(machine, project);
-  if (!mayRun(event, context) || install?.level !== "project" || settings.hasPersonalEntries(machine, project))
+  if (
+    !mayRun(event, context) ||
+    install?.level !== "project" ||
+    settings.personal?.hasEntries(machine, project) !== false
+  )
     return undefined;
   const git = new Git(disk, project.root);
   const targets = (await gitUsesIn(await context.effects(event.call.action), context))

@@ -41,7 +41,7 @@ async function unrecordedEdits(
   { call, result, subagent }: Event<"after-call">,
   context: ApplyContext,
 ): Promise<Change[]> {
-  const { files } = result.ok ? await context.effects(call.action) : { files: [] };
+  const { files } = result.ok === false ? { files: [] } : await context.effects(call.action);
   return files.flatMap(({ realPath: path }) => {
     const root = locate(context, path)?.root;
     const unknown: Version = { kind: "unsaved", why: "disk", mode: 0, size: 0, stamp: stampOf(path) };

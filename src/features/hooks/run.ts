@@ -21,11 +21,8 @@ export interface Listener {
 }
 
 export const runUserHooks: Applier = async (event, context) => {
-  let outcome: Outcome = {};
-  for (const hook of context.config.hooks) {
-    outcome = combine(outcome, await runHook(hook, withCall(event, outcome.call), context));
-    if (verdictOf(outcome) === "deny") break;
-  }
+  const dialect = await context.agent.userHooks();
+  const outcome = await dialect.hear(event, (promised) => runChain(promised, context));
   const original = callOf(event);
   if (!original || !outcome.call) return outcome;
   const [from, to] = [subjectOfCall(original), subjectOfCall(outcome.call)];
@@ -34,6 +31,15 @@ export const runUserHooks: Applier = async (event, context) => {
     records: [{ type: "rewrite", rule: "hooks", from, to }],
   });
 };
+
+async function runChain(event: Event, context: ApplyContext): Promise<Outcome> {
+  let outcome: Outcome = {};
+  for (const hook of context.config.hooks) {
+    outcome = combine(outcome, await runHook(hook, withCall(event, outcome.call), context));
+    if (verdictOf(outcome) === "deny") break;
+  }
+  return outcome;
+}
 
 export async function runHook(hook: ConfiguredHook, event: Event, context: ApplyContext): Promise<Outcome> {
   if (typeof hook !== "string" && !(await isSelected(hook, event, context))) return {};

@@ -5,6 +5,7 @@ import { configFileOf } from "../../../config/sources.ts";
 import type { Level } from "../../../core/project.ts";
 import type { AgentDoctor, Examination, Repairs } from "../../../doctor/agent-doctor.ts";
 import { type Finding, findingAt, type SettingsSource } from "../../../doctor/finding.ts";
+import { checkOwnInstall, type Trial } from "../../../doctor/own-install.ts";
 import { vocabularyOf } from "../../../engine/rules.ts";
 import type { ReadContext, SessionContext } from "../../../features/context.ts";
 import { Plan } from "../../../install/plan.ts";
@@ -12,21 +13,24 @@ import { readText } from "../../../system/files.ts";
 import { parseDocument } from "../../../system/json-document.ts";
 import { setAt } from "../../../system/json-edit.ts";
 import { plural, unique } from "../../../system/text.ts";
-import { findInstalls } from "../install/entries.ts";
-import { hookEntries } from "../settings.ts";
+import { hookEntries } from "../../entries-edit.ts";
+import { shellEvent } from "../decode.ts";
+import { type FoundInstall, findInstalls } from "../install/entries.ts";
+import { entryLine } from "../install/entry-line.ts";
 import { diagnose, doctorContext, readSettings } from "./diagnose.ts";
-import { checkOwnInstall } from "./own-install.ts";
 import { repairSettings } from "./repair.ts";
 import { describePath } from "./resident-path.ts";
 
-export const doctor: AgentDoctor = { examine, planRepairs };
+export const doctor: AgentDoctor = { examine };
 
 async function examine(context: SessionContext, root: string): Promise<Examination> {
   const { machine, project, loaded } = context;
   const sources = readSettings(machine, root);
   const checking = doctorContext(machine, root, sources);
   const [install] = findInstalls(machine, project);
-  const own = install && (await checkOwnInstall(context, install));
+  const own =
+    install &&
+    (await checkOwnInstall(context, { agent: context.agent, install, trial: trialOf(install), obstacles: [] }));
   const hooks = sources.reduce((sum, source) => sum + hooksIn(source), 0);
   const distrust = loaded.trusted ? "" : " This project is not trusted, so nothing of its own is run.";
   return {
@@ -37,10 +41,16 @@ async function examine(context: SessionContext, root: string): Promise<Examinati
     ],
     summary: [
       ["Checked", `${plural(hooks, "hook")} in ${plural(sources.length, "settings file")}`],
-      ["hookwright", install && `${install.version}, ${install.level} install. ${own?.proof ?? ""}${distrust}`],
-      ["Path", install && (await describePath(context, install.level))],
+      [context.agent.name, install && `${install.version}, ${install.level} install. ${own?.proof ?? ""}${distrust}`],
+      ["  path", install && (await describePath(context, install.level))],
     ],
   };
+}
+
+function trialOf({ level, entries }: FoundInstall): Trial {
+  const line = entryLine("PreToolUse", level);
+  const isCurrent = entries.get("PreToolUse")?.command === line;
+  return { line, isCurrent, variable: "CLAUDE_PROJECT_DIR", event: (...given) => shellEvent(...given).raw };
 }
 
 function hooksIn({ text }: SettingsSource): number {
@@ -61,7 +71,7 @@ function inSubfolder(cwd: string, root: string, sources: readonly SettingsSource
   ];
 }
 
-async function planRepairs({ machine, project, agent }: ReadContext): Promise<Repairs> {
+export async function planRepairs({ machine, project, agent }: ReadContext): Promise<Repairs> {
   const sources = readSettings(machine, project.root);
   const checking = doctorContext(machine, project.root, sources);
   const vocabulary = await vocabularyOf(agent);

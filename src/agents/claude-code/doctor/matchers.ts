@@ -11,9 +11,9 @@ import { type JsonPath, memberOf, type Node, valueOfNode } from "../../../system
 import { setAt } from "../../../system/json-edit.ts";
 import { nearest } from "../../../system/suggest.ts";
 import { unique, words } from "../../../system/text.ts";
+import { hookEntries } from "../../entries-edit.ts";
 import { isOneOf, TOOL_EVENTS } from "../events.ts";
 import { matchesEverything, matchesName, namesInMatcher } from "../matcher.ts";
-import { hookEntries } from "../settings.ts";
 import { splitRules } from "./selection.ts";
 
 /** As of Claude Code 2.1.358, with some that earlier versions had. */

@@ -1,12 +1,12 @@
 // Which of the two paths serves this project, and why.
 import type { Level } from "../../../core/project.ts";
 import type { SessionContext } from "../../../features/context.ts";
+import { servedBy } from "../../../state/served.ts";
 import { exists, readJson } from "../../../system/files.ts";
 import { realPath, upwards } from "../../../system/paths.ts";
 import { isOlder } from "../../../system/versions.ts";
 import { clientVersion, SINCE } from "../install/client.ts";
 import { MOD_SCRIPT, modFolder } from "../install/mod-files.ts";
-import { servedBy } from "../served.ts";
 
 export async function describePath({ machine, project, session }: SessionContext, level: Level): Promise<string> {
   const cold = (why: string): string => `cold, with a Node process for each event, because ${why}`;

@@ -3,8 +3,8 @@ import { type Finding, findingAt, type Repair, type SettingsSource } from "../..
 import { type JsonDocument, type Member, memberOf, membersOf, type Node } from "../../../system/json-document.ts";
 import { didYouMean, nearest } from "../../../system/suggest.ts";
 import { unique } from "../../../system/text.ts";
+import { hookEntries } from "../../entries-edit.ts";
 import { EVENT_NAMES, isOneOf } from "../events.ts";
-import { hookEntries } from "../settings.ts";
 import { type SettingsProblem, settingsProblems } from "../settings-problems.ts";
 import { ENTRY_FIELDS } from "../settings-schema.ts";
 import { eventMeantBy } from "./reshape.ts";

@@ -2,15 +2,14 @@
 import type { Install, NamedEvent, Needs, SettingsReader } from "../../../core/agent.ts";
 import type { EventKind } from "../../../core/event.ts";
 import type { Level, Project } from "../../../core/project.ts";
-import { VERSION } from "../../../system/build.ts";
 import { isObject } from "../../../system/errors.ts";
 import type { Machine } from "../../../system/machine.ts";
-import { PROJECT_RUNTIME, personalRuntime } from "../../../system/own-paths.ts";
-import { versionOfRuntime } from "../../../system/runtime-files.ts";
+import { installedVersion } from "../../../system/runtime-files.ts";
 import { groupBy } from "../../../system/text.ts";
+import { entriesIn, signatureOf } from "../../entries.ts";
 import type { EventName } from "../events.ts";
 import { EVENT_NAMES } from "../events.ts";
-import { entriesIn, settingsFile, signatureOf } from "../files.ts";
+import { settingsFile } from "../files.ts";
 
 export interface FoundInstall extends Install {
   readonly entries: ReadonlyMap<string, { readonly command: string; readonly timeout: number | undefined }>;
@@ -25,7 +24,7 @@ export const COMPLETION_LABEL = "hookwright: checking completion";
 const CLIENT_TIMEOUT = 600;
 const MARGIN = 60;
 
-const EVENTS_OF: Readonly<Record<EventKind, readonly EventName[]>> = {
+export const EVENTS_OF: Readonly<Record<EventKind, readonly EventName[]>> = {
   "session-start": ["SessionStart"],
   setup: ["Setup"],
   prompt: ["UserPromptSubmit"],
@@ -49,10 +48,12 @@ const EVENTS_OF: Readonly<Record<EventKind, readonly EventName[]>> = {
 export const settingsReader: SettingsReader = {
   installs: findInstalls,
   missingEntries,
-  hasPersonalEntries: (machine, { mainRoot }) =>
-    entriesIn(settingsFile(machine, mainRoot, "local")).some(({ entry }) => isOurEntry(entry)),
-  personalCopy: async (machine, project, shared) =>
-    (await import("./personal-copy.ts")).personalCopy(machine, project, shared),
+  personal: {
+    hasEntries: (machine, { mainRoot }) =>
+      entriesIn(settingsFile(machine, mainRoot, "local")).some(({ entry }) => isOurEntry(entry)),
+    copy: async (machine, project, shared) =>
+      (await import("./personal-copy.ts")).personalCopy(machine, project, shared),
+  },
 };
 
 export function neededEntries({ kinds, named }: Needs): NeededEntries {
@@ -69,7 +70,9 @@ function timeoutFor(event: EventName, seconds: number): number | undefined {
   const total = Math.ceil(seconds + MARGIN);
   // Without a timeout of its own, a SessionEnd hook is cancelled after 1.5 s, and one at a prompt after 30 s.
   const isCutShort = event === "SessionEnd" || (event === "UserPromptSubmit" && seconds > 0);
-  return isCutShort || total > CLIENT_TIMEOUT ? total : undefined;
+  if (isCutShort) return total;
+  // Copilot runs these entries too. It allows 30 s unless it is told otherwise, and then lets the call or the stop go on.
+  return seconds > 0 || event === "PreToolUse" ? Math.max(total, CLIENT_TIMEOUT) : undefined;
 }
 
 export function completionPrompt(criterion: string): string {
@@ -91,9 +94,8 @@ export function findInstall(machine: Machine, root: string, level: Level): Found
   const ours = all.filter(({ entry }) => signatureOf(entry)?.level === level);
   const folder = signatureOf(ours.at(-1)?.entry)?.folder;
   if (folder === undefined) return undefined;
-  const runtime = level === "project" ? `${root}/${PROJECT_RUNTIME}` : personalRuntime(machine);
   // The entries of 0.1.0 name their version, and an upgrade must know them.
-  const version = /^\d/.test(folder) ? folder : (versionOfRuntime(runtime) ?? VERSION);
+  const version = /^\d/.test(folder) ? folder : installedVersion(machine, root, level);
   const entries = new Map(
     ours.map(({ event, entry: { command, timeout } }) => [
       event,

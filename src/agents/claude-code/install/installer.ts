@@ -1,8 +1,11 @@
+import { LEVELS, type Level } from "../../../core/project.ts";
 import type { EditedSettings, Installer, SettingsJob } from "../../../install/installer.ts";
 import { parseDocument } from "../../../system/json-document.ts";
+import type { Machine } from "../../../system/machine.ts";
 import { isOlder } from "../../../system/versions.ts";
 import { EVENT_NAMES } from "../events.ts";
 import { settingsFile } from "../files.ts";
+import { claudeCode } from "../index.ts";
 import { rejectionsOf } from "../settings.ts";
 import { slashCommandFiles } from "../slash-commands.ts";
 import { clientVersion, SINCE } from "./client.ts";
@@ -11,20 +14,34 @@ import { isSameModFile, modFiles, modFolder } from "./mod-files.ts";
 import { wantedEntries, withEntries } from "./settings-edit.ts";
 
 export const installer: Installer = {
+  agent: claudeCode,
+  levels: LEVELS,
   settingsFile,
   findInstall,
   rejections: (text) => rejectionsOf(parseDocument(text)),
   withEntries: editSettings,
   withoutEntries: (text) => withEntries(text, []),
-  pluginFolder: modFolder,
-  pluginFiles: modFiles,
-  commandsFolder: (machine, root, level) =>
-    `${level === "project" ? `${root}/.claude` : machine.configFolder}/commands/hookwright`,
-  commandFiles: slashCommandFiles,
-  isSamePluginFile: isSameModFile,
+  isEmpty: (text) => text.trim() === "{}",
+  extras: {
+    folders: (machine, root, level) => [modFolder(machine, root, level), commandsFolder(machine, root, level)],
+    files: ({ machine, root, level, runtime }) =>
+      new Map([
+        ...inFolder(modFolder(machine, root, level), modFiles(runtime, level)),
+        ...inFolder(commandsFolder(machine, root, level), slashCommandFiles()),
+      ]),
+    isSame: isSameModFile,
+  },
 };
 
-async function editSettings(text: string, job: SettingsJob): Promise<EditedSettings> {
+function commandsFolder(machine: Machine, root: string, level: Level): string {
+  return `${level === "project" ? `${root}/.claude` : machine.configFolder}/commands/hookwright`;
+}
+
+function inFolder(folder: string, files: ReadonlyMap<string, string>): [string, string][] {
+  return Array.from(files, ([name, content]) => [`${folder}/${name}`, content]);
+}
+
+async function editSettings(text: string | undefined, job: SettingsJob): Promise<EditedSettings> {
   const { machine, root, level, needs } = job;
   const previous = findInstall(machine, root, level)?.entries;
   const needed = neededEntries(needs);
@@ -37,8 +54,9 @@ async function editSettings(text: string, job: SettingsJob): Promise<EditedSetti
     !!previous?.has("PreSkillShellCommand") || (version !== undefined && !isOlder(version, SINCE.skillCommands));
   if (guardsSkills && !needed.has("PreSkillShellCommand")) needed.set("PreSkillShellCommand", undefined);
   return {
-    text: withEntries(text, wantedEntries(needed, level, needs.completion)),
+    text: withEntries(text ?? "{}\n", wantedEntries(needed, level, needs.completion)),
     client: version && `Claude Code ${version}`,
+    next: level === "user" ? undefined : "Start Claude Code in this folder.",
     unguarded: guardsSkills
       ? undefined
       : `skills' inline commands: no Claude Code ${SINCE.skillCommands} or later was found on PATH.`,

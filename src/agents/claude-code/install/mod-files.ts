@@ -23,8 +23,8 @@ export function modFiles(runtime: string, level: Level): Map<string, string> {
 }
 
 /** The project's formatter may have restyled a file. The script's first line names its build. */
-export function isSameModFile(name: string, installed: string, wanted: string): boolean {
+export function isSameModFile(path: string, installed: string, wanted: string): boolean {
   const essence = (text: string): string =>
-    (name === MOD_SCRIPT ? (text.split("\n")[0] ?? "") : text).replace(/\s/g, "");
+    (path.endsWith(MOD_SCRIPT) ? (text.split("\n")[0] ?? "") : text).replace(/\s/g, "");
   return essence(installed) === essence(wanted);
 }

@@ -1,12 +1,13 @@
 // The project's entries once more, in the personal settings. The client runs entries that are the same only once.
 import type { Project } from "../../../core/project.ts";
 import { readText } from "../../../system/files.ts";
-import { parseDocument, valueOfNode } from "../../../system/json-document.ts";
+import { parseDocument } from "../../../system/json-document.ts";
 import type { Machine } from "../../../system/machine.ts";
+import { entriesOf } from "../../entries.ts";
 import { settingsFile } from "../files.ts";
-import { hookEntries, isRejected } from "../settings.ts";
+import { isRejected } from "../settings.ts";
 import { findInstall, isOurEntry } from "./entries.ts";
-import { type Wanted, withEntries } from "./settings-edit.ts";
+import { withEntries } from "./settings-edit.ts";
 
 export function personalCopy(
   machine: Machine,
@@ -16,9 +17,6 @@ export function personalCopy(
   const file = settingsFile(machine, mainRoot, "local");
   const before = readText(file)?.trim() ? (readText(file) ?? "") : "{}\n";
   if (findInstall(machine, mainRoot, "local") || isRejected(before)) return undefined;
-  const entries = hookEntries(parseDocument(shared).root).map(({ event, node }) => ({
-    event,
-    entry: valueOfNode(node),
-  }));
-  return { file, text: withEntries(before, entries.filter(({ entry }) => isOurEntry(entry)) as Wanted[]) };
+  const entries = entriesOf(parseDocument(shared).value).filter(({ entry }) => isOurEntry(entry));
+  return { file, text: withEntries(before, entries) };
 }

@@ -1,11 +1,11 @@
 // The resident path: what the mod's child answers.
 import type { HostContext } from "../../../engine/context.ts";
 import { openSession, projectOfSession } from "../../../engine/context.ts";
+import { servedBy } from "../../../state/served.ts";
 import { parseEvent } from "../../../system/event-text.ts";
 import { decodeEvent, guessEventName, wireOf } from "../decode.ts";
 import { outcomeOfFault } from "../hook.ts";
 import { handleWithQuirks } from "../quirks.ts";
-import { servedBy } from "../served.ts";
 import type { ModReply, ModRequest } from "./reply.ts";
 import { encodeModReply } from "./reply.ts";
 

@@ -26,6 +26,7 @@ const PASSED_ON_TYPES: Readonly<Record<string, string>> = {
 export const dialect: UserHookDialect = {
   eventNames: EVENT_NAMES,
   isValidMatcher,
+  hear: (event, run) => run(event),
   // A skill's inline command is a shell call like any other.
   namesOf: ({ name }) => (name === "PreSkillShellCommand" ? [name, "PreToolUse"] : [name]),
   selects: ({ event: name, matcher }, event) => name === event.name && matchesEvent(matcher, wireOf(event)),

@@ -1,4 +1,4 @@
-import type { Level } from "../../core/project.ts";
+import type { Level } from "../core/project.ts";
 
 /** `doctor` sends its trial event under this session id, so that it is judged and leaves no trace. */
 export const PROBE_SESSION = "hookwright-doctor";

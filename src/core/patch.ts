@@ -1,7 +1,17 @@
 // The patch format that OpenAI's models write: sections between `*** Begin Patch` and `*** End Patch`, one for each file.
-import type { FileEdit } from "../core/action.ts";
+import type { FileEdit } from "./action.ts";
 
 const SECTION = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$/m;
+const PATH_LINE = /^([ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): )(.+)$/gm;
+
+export function isPatch(text: string): boolean {
+  return text.includes("*** Begin Patch");
+}
+
+/** The same patch for other files. */
+export function withPatchPaths(patch: string, change: (path: string) => string): string {
+  return patch.replace(PATH_LINE, (_, label: string, path: string) => label + change(path.trim()));
+}
 
 export function editsInPatch(patch: string): FileEdit[] {
   const [, ...parts] = patch.replaceAll("\r\n", "\n").split(SECTION);
@@ -22,11 +32,11 @@ function editsOfUpdate(path: string, body: string): FileEdit[] {
     .split(/^@@.*$/m)
     .map((hunk) => ({ from: linesOf(hunk, " -"), to: linesOf(hunk, " +") }))
     .filter(({ from, to }) => from !== to);
-  const target = body.match(/^\*\*\* Move to: (.+)$/m)?.[1]?.trim();
+  const target = body.match(/^[ \t]*\*\*\* Move to: (.+)$/m)?.[1]?.trim();
   return target === undefined
     ? [{ kind: "replace", path, replacements }]
     : [
-        { kind: "delete", path },
+        { kind: "delete", path, isMove: true },
         { kind: "replace", path: target, replacements },
       ];
 }

@@ -1,0 +1,47 @@
+// A client that reads two of our files sends each event twice, at once or in turn. The first to arrive acts.
+import { callOf, type Event, withCall } from "../../core/event.ts";
+import type { Outcome } from "../../core/outcome.ts";
+import type { SessionContext } from "../../features/context.ts";
+import { type SessionValue, valueFor } from "../../state/session.ts";
+import { sha256 } from "../../system/hash.ts";
+import { withLock } from "../../system/lock.ts";
+
+const HANDLED: SessionValue<Outcome> = { name: "handled" };
+/** As long as the user's tasks can take. A holder that dies frees the lock at once. */
+const PATIENCE = { staleMs: 60_000, waitMs: 24 * 3600_000 };
+
+export async function once(
+  event: Event,
+  stamp: string,
+  { session }: SessionContext,
+  handle: () => Promise<Outcome>,
+): Promise<Outcome> {
+  const storedFor = (each: Event): SessionValue<Outcome> => valueFor(HANDLED, keyOf(each, stamp));
+  let outcome: Promise<Outcome> | undefined;
+  const unlessHandled = async (): Promise<Outcome> => {
+    const earlier = session.read(storedFor(event));
+    if (earlier) return earlier;
+    outcome = handle();
+    const handled = await outcome;
+    session.write(storedFor(event), whatProtects(event, handled));
+    // The client may hand the second hook what the first has changed.
+    if (handled.call || handled.output !== undefined) session.write(storedFor(asChanged(event, handled)), {});
+    return handled;
+  };
+  // Without a state folder there is no lock, and acting twice is better than not at all.
+  return withLock(session.lockFolder(event.kind), unlessHandled, PATIENCE).catch(() => outcome ?? handle());
+}
+
+function keyOf(event: Event, stamp: string): string {
+  const output = event.kind === "after-call" ? event.result.output : undefined;
+  return sha256(JSON.stringify([event.kind, stamp, callOf(event)?.action, output]));
+}
+
+/** This part is repeated, since a reply that says nothing might replace the first, or be to a twin of the call. */
+function whatProtects({ kind }: Event, { objections, wayThrough, call, output }: Outcome): Outcome {
+  return kind === "before-call" ? { objections, wayThrough, call } : { output };
+}
+
+function asChanged(event: Event, { call, output }: Outcome): Event {
+  return event.kind === "after-call" ? { ...event, result: { ...event.result, output } } : withCall(event, call);
+}

@@ -1,0 +1,131 @@
+// Copilot CLI's tools, events and replies. An event's spelling picks its dialect. Ours is the one that Copilot also sends
+// to Claude Code's entries: Claude Code's names for events and tools, with Copilot's arguments.
+import type { Call, CallResult, Event } from "../../core/event.ts";
+import type { Adapter } from "../adapter.ts";
+import { adapterFor } from "../common/adapter.ts";
+import {
+  actionsFrom,
+  callFrom,
+  inert,
+  patch,
+  read,
+  replace,
+  resultFrom,
+  search,
+  shell,
+  write,
+} from "../common/calls.ts";
+import type { Answer, Client } from "../common/client.ts";
+import { baseOf, promptFrom, questionFrom, stopFrom } from "../common/events.ts";
+import { type Fields, fieldsOf, textOf } from "../fields.ts";
+import { copilot } from "./index.ts";
+
+const PATCH = "patch";
+
+// The names in lower case are those of the stored sessions.
+const actionOf = actionsFrom(
+  {
+    Bash: shell("command"),
+    bash: shell("command", "posix"),
+    powershell: shell("command", "powershell"),
+    write_bash: shell("input", "posix"),
+    write_powershell: shell("input", "powershell"),
+    "Read view": read("path"),
+    "Grep grep rg": search("paths", "glob"),
+    "Write create": write("path", "file_text"),
+    "Edit edit apply_patch": (input) => (PATCH in input ? patch(PATCH) : replace("path", "old_str", "new_str"))(input),
+    "Glob glob Agent Task task Skill skill WebFetch web_fetch WebSearch web_search AskUserQuestion ask_user": inert,
+    "read_bash stop_bash list_bash read_powershell stop_powershell list_powershell read_agent list_agents write_agent":
+      inert,
+    "TodoWrite update_todo report_intent sql session_store_sql fetch_copilot_cli_documentation task_complete": inert,
+  },
+  /^([^-]+)-(.+)$/,
+);
+
+export const client: Client = {
+  agent: copilot,
+  assistant: "Copilot",
+  shortfalls: {
+    approve: "Copilot's own prompt always appears.",
+    completion: "Copilot has no hook that asks a model.",
+    commands: "Run them in a terminal.",
+  },
+  events: {
+    SessionStart: "session-start",
+    UserPromptSubmit: "prompt",
+    PreToolUse: "before-call",
+    PostToolUse: "after-call",
+    PostToolUseFailure: "after-call",
+    Notification: "notification",
+    Stop: "stop",
+    SessionEnd: "session-end",
+  },
+  carries: { notes: ["session-start", "prompt", "before-call", "after-call"], messages: [] },
+  projectVariable: "COPILOT_PROJECT_DIR",
+  limits: ({ name }) =>
+    name === "PostToolUseFailure"
+      ? { replaceOutput: "It was in a tool's error, which Copilot lets no hook replace." }
+      : {},
+  actionOf,
+  decode,
+  stampOf: ({ raw }) => String(fieldsOf(raw).timestamp),
+  encode,
+  transcripts: async () => (await import("./stored.ts")).transcripts,
+  setup: async () => (await import("./setup.ts")).setup,
+};
+
+export const adapter: Adapter = adapterFor(client);
+
+/** A patch comes as a bare string. */
+export function callOfTool(tool: unknown, input: unknown, id?: unknown): Call {
+  return callFrom(actionOf, tool, typeof input === "string" ? { [PATCH]: input } : input, id);
+}
+
+function decode(raw: Fields): Event | undefined {
+  const base = baseOf(raw);
+  switch (base.name) {
+    case "SessionStart":
+      return { ...base, kind: "session-start", reason: raw.source === "new" ? "startup" : textOf(raw.source) };
+    case "UserPromptSubmit":
+      return promptFrom(base, textOf(raw.prompt));
+    case "PreToolUse":
+      return { ...base, kind: "before-call", call: callOfTool(raw.tool_name, raw.tool_input) };
+    case "PostToolUse":
+    case "PostToolUseFailure": {
+      const call = callOfTool(raw.tool_name, raw.tool_input);
+      return { ...base, kind: "after-call", call, result: resultOf(call, raw) };
+    }
+    case "Notification":
+      return /^(permission_prompt|elicitation_dialog)$/.test(textOf(raw.notification_type))
+        ? questionFrom(base, textOf(raw.message))
+        : undefined;
+    case "Stop":
+      return stopFrom(base, undefined, raw.stop_hook_active);
+    case "SessionEnd":
+      return { ...base, kind: "session-end", reason: textOf(raw.reason) };
+    default:
+      return undefined;
+  }
+}
+
+/** A failed command counts as a success whose text ends in its status. One that still runs has none. */
+function resultOf(call: Call, { error, tool_result }: Fields): CallResult {
+  if (error !== undefined) return resultFrom(call, textOf(error), false);
+  const output = textOf(fieldsOf(tool_result).text_result_for_llm);
+  const [ending = "", status] = output.match(/\n?<[^<>\n]*exit code (-?\d+)>\s*$/) ?? [];
+  const result = resultFrom(call, output, call.action.kind === "shell" && !status ? undefined : true, status);
+  return { ...result, text: result.text?.slice(0, output.length - ending.length) };
+}
+
+function encode({ kind, verdict, reason, input, output, notes }: Answer): object {
+  const refusal =
+    kind === "before-call"
+      ? { permissionDecision: verdict, permissionDecisionReason: reason }
+      : { decision: "block", reason };
+  return {
+    ...(verdict !== "pass" && refusal),
+    modifiedArgs: input?.[PATCH] ?? input,
+    modifiedResult: output === undefined ? undefined : { resultType: "success", textResultForLlm: output },
+    additionalContext: notes || undefined,
+  };
+}

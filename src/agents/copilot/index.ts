@@ -1,0 +1,42 @@
+// GitHub Copilot CLI, as of 1.0.102.
+import type { ControlFiles } from "../../core/agent.ts";
+import type { Level } from "../../core/project.ts";
+import { namesIn } from "../../system/files.ts";
+import type { Machine } from "../../system/machine.ts";
+import { parentOf, resolvePath } from "../../system/paths.ts";
+import type { ListedAgent } from "../adapter.ts";
+import { listed } from "../common/listing.ts";
+import { otherCommandsIn } from "../entries.ts";
+
+export const copilot: ListedAgent = listed({
+  id: "copilot",
+  name: "Copilot CLI",
+  signs: [".github/copilot-instructions.md", ".github/hooks", ".github/copilot"],
+  sessionOf: (env) => env.COPILOT_AGENT_SESSION_ID,
+  // A Claude Code that Copilot has started inherits the variable, but its events carry no time.
+  sent: (raw, env) => !!env.COPILOT_CLI && raw.timestamp !== undefined,
+  controlFiles,
+  load: async () => (await import("./client.ts")).adapter,
+});
+
+export function userFolder({ home, env }: Machine): string {
+  return resolvePath(home, env.COPILOT_HOME || ".copilot");
+}
+
+export function hooksFile(machine: Machine, root: string, level: Level): string {
+  return `${level === "user" ? userFolder(machine) : `${root}/.github`}/hooks/hookwright.json`;
+}
+
+function controlFiles(machine: Machine, root: string): ControlFiles {
+  const paths = [hooksFile(machine, root, "project"), hooksFile(machine, root, "user")];
+  const filesBeside = (path: string): string[] => namesIn(parentOf(path)).map((name) => `${parentOf(path)}/${name}`);
+  return {
+    folderName: ".github",
+    userFolder: userFolder(machine),
+    inFolder: /^(hooks\/[^/]+|(copilot\/)?settings(\.local)?|(permissions-)?config)\.json$/,
+    holders: /^(hooks|copilot)$/,
+    scratch: /^session-state\/[^/]+\/files(\/|$)/,
+    paths,
+    hookCommands: () => paths.flatMap(filesBeside).flatMap(otherCommandsIn),
+  };
+}

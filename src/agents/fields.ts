@@ -1,0 +1,41 @@
+// Reading the loosely typed JSON that clients send.
+import type { Action } from "../core/action.ts";
+import { isObject } from "../system/errors.ts";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isObject(value) ? value : {};
+}
+
+/** The text in a string, or in a list of parts as models and MCP servers exchange them. */
+export function textOfParts(content: unknown): string {
+  if (!Array.isArray(content)) return textOf(content);
+  return content
+    .map((part) => textOf(isObject(part) ? (part.text ?? fieldsOf(part.resource).text) : part))
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** A call without the field that says what it is about cannot be judged. */
+export function withText(input: Fields, field: string, make: (text: string) => Action): Action {
+  const value = input[field];
+  return typeof value === "string" ? make(value) : { kind: "unknown", problem: `the call has no ${field}` };
+}
+
+/** The name of an event that may not be readable as a whole. */
+export function eventNameIn(text: string): string | undefined {
+  return text.match(/"hook_event_name"\s*:\s*"([\w.]+)"/)?.[1];
+}
+
+/** `@path`, `@"a path"` and `@path#L1-5`. Clients drop the punctuation that follows one. */
+export function mentionsIn(prompt: string): string[] {
+  return Array.from(prompt.matchAll(/(?:^|[\s。、？！])@(?:"([^"\n]+)"|(\S+))/g)).flatMap(([, quoted, bare = ""]) => {
+    const path = (quoted ?? bare).replace(/#.*/, "");
+    return [path, path.replace(/\W+$/, "")].filter(Boolean);
+  });
+}

@@ -1,0 +1,39 @@
+// The chats that Gemini CLI keeps: JSON lines, in a folder for each project.
+import type { LineReader, Stored, Transcripts } from "../../report/replay.ts";
+import { namesIn, readText } from "../../system/files.ts";
+import { resolvePath } from "../../system/paths.ts";
+import { callFrom } from "../common/calls.ts";
+import { jsonLinesBelow, storedCall } from "../common/stored.ts";
+import { fieldsOf, textOf } from "../fields.ts";
+import { client, folderOf } from "./client.ts";
+import { userFolder } from "./index.ts";
+
+export const transcripts: Transcripts = {
+  files: (machine) => {
+    const projects = `${userFolder(machine)}/tmp`;
+    return namesIn(projects).flatMap((name) => jsonLinesBelow(`${projects}/${name}/chats`));
+  },
+  reader,
+};
+
+/** A message is written again as it changes. Its calls keep their ids, and so count once. */
+function reader(file: string): LineReader {
+  const cwd = readText(`${file.slice(0, file.lastIndexOf("/chats/"))}/.project_root`)?.trim();
+  return ({ type, timestamp, content, toolCalls = [] }): Stored[] | undefined => {
+    if (cwd === undefined) return undefined;
+    const time = textOf(timestamp);
+    if (type === "user") return [content].flat().map((part) => ({ cwd, time, heard: heardIn(part) }));
+    return [toolCalls]
+      .flat()
+      .map(fieldsOf)
+      .map(({ id, name, args }) =>
+        storedCall(callFrom(client.actionOf, name, args, id), resolvePath(cwd, folderOf(name, args)), time),
+      );
+  };
+}
+
+function heardIn(part: unknown): string {
+  const { text, functionResponse } = fieldsOf(part);
+  const { output, error } = fieldsOf(fieldsOf(functionResponse).response);
+  return textOf(text ?? output ?? error ?? part);
+}

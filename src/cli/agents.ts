@@ -1,0 +1,58 @@
+// Which agents a command is about.
+import { InvalidArgumentError } from "commander";
+import { AGENTS, DEFAULT_AGENT } from "../agents/index.ts";
+import type { Level } from "../core/project.ts";
+import type { ReadContext } from "../features/context.ts";
+import type { Installer } from "../install/installer.ts";
+import { exists } from "../system/files.ts";
+
+export const AGENT_IDS: string = AGENTS.map(({ id }) => id).join(", ");
+
+export interface AgentOptions {
+  readonly agent?: readonly string[] | undefined;
+}
+
+export function parseAgents(text: string, earlier: readonly string[] = []): string[] {
+  const ids = text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  if (ids.length === 0 || ids.some((id) => !AGENTS.some((agent) => agent.id === id)))
+    throw new InvalidArgumentError(`Give one or more of: ${AGENT_IDS}.`);
+  return [...earlier, ...ids];
+}
+
+export function allInstallers(): Promise<Installer[]> {
+  return Promise.all(AGENTS.map(async (agent) => (await agent.load()).installer()));
+}
+
+/** Those that are installed already, and those that are asked for. With neither, the default agent. */
+export async function installersFor(
+  context: ReadContext,
+  level: Level,
+  asked: readonly string[] = [],
+): Promise<Installer[]> {
+  const { machine, project } = context;
+  const isInstalled = (installer: Installer): boolean =>
+    installer.levels.includes(level) && !!installer.findInstall(machine, project.root, level);
+  const chosen = (await allInstallers()).filter(
+    (installer) => asked.includes(installer.agent.id) || isInstalled(installer),
+  );
+  return chosen.length > 0 ? chosen : [await DEFAULT_AGENT.installer()];
+}
+
+/** Advice on the agents that the project seems to use, and that no install serves. */
+export async function adviceOnOthers(
+  context: ReadContext,
+  installers: readonly Installer[],
+): Promise<string | undefined> {
+  const { machine, project } = context;
+  const others = [];
+  for (const agent of AGENTS.filter(({ id }) => !installers.some((installer) => installer.agent.id === id))) {
+    const isUsed = agent.signs.some((sign) => exists(`${project.root}/${sign}`));
+    if (isUsed && (await agent.settings()).installs(machine, project).length === 0) others.push(agent);
+  }
+  if (others.length === 0) return undefined;
+  const command = context.commandLine(`init --agent ${others.map(({ id }) => id).join()}`);
+  return `This project also seems to use ${others.map(({ name }) => name).join(", ")}. \`${command}\` gives the same policy there.`;
+}
