@@ -44,7 +44,7 @@ export async function installersFor(
 /** Advice on the agents that the project seems to use, and that no install serves. */
 export async function adviceOnOthers(
   context: ReadContext,
-  installers: readonly Installer[],
+  installers: readonly Installer[] = [],
 ): Promise<string | undefined> {
   const { machine, project } = context;
   const others = [];

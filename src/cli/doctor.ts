@@ -11,7 +11,7 @@ import { shortPath } from "../project/project.ts";
 import { statOf, writePrivate } from "../system/files.ts";
 import { nameOf } from "../system/paths.ts";
 import { plural, printable } from "../system/text.ts";
-import { installersFor } from "./agents.ts";
+import { adviceOnOthers, installersFor } from "./agents.ts";
 import type { CliContext, Status } from "./context.ts";
 import { openAtSettings, openHere, settingsRootOf } from "./context.ts";
 import { applyInit } from "./init.ts";
@@ -39,7 +39,8 @@ export async function doctor(cli: CliContext, { json, fix }: { json?: boolean; f
     const repairable = fix ? 0 : findings.filter(({ repair }) => repair?.edit || repair?.executable).length;
     const offer = repairable > 0 ? ` \`${context.commandLine("doctor --fix")}\` repairs ${repairable}.` : "";
     const found = `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}.${offer}`;
-    sayRows([...examinations.flatMap(({ summary }) => summary), ["Found", found]]);
+    const others = isInstalled && (await adviceOnOthers(context));
+    sayRows([...examinations.flatMap(({ summary }) => summary), ["Not installed", others], ["Found", found]]);
   }
   return errors > 0 ? 1 : 0;
 }

@@ -1,6 +1,6 @@
 // What can be worked out again. New values wait in memory until the engine applies an outcome, so deciding writes nothing.
 import { debug } from "../system/debug.ts";
-import { readJson, writePrivate } from "../system/files.ts";
+import { readJson, remove, writePrivate } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { type CacheName, cacheFile } from "./paths.ts";
 
@@ -20,6 +20,10 @@ export class Caches {
 
   remember(cache: CacheName, key: string, value: object): void {
     this.unsaved.set(cacheFile(this.machine, cache, key), value);
+  }
+
+  forget(cache: CacheName, key: string): void {
+    remove(cacheFile(this.machine, cache, key));
   }
 
   save(): void {

@@ -64,7 +64,7 @@ test.each([
   [
     "copilot",
     "hookwright/hooks-disabled",
-    (box) => switchOff(box, "copilot", "~/.copilot/settings.json", { disableAllHooks: true }),
+    (box) => switchOff(box, "copilot", ".github/copilot/settings.json", { disableAllHooks: true }),
     [],
   ],
   ["opencode", "hookwright/hooks-disabled", (box) => Object.assign(box.env, { OPENCODE_PURE: "1" }), []],

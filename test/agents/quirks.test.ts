@@ -18,7 +18,8 @@ test.each(["codex", "copilot", "opencode"])(
     const hooks = [{ event: "PostToolUse", matcher: "Edit|Write", command: 'basename "$CLAUDE_FILE_PATH" >> ~/heard' }];
     const box = await project(id, { hooks, rewrite: { sandboxWrites: "outside" } });
     const { patch } = CLIENTS[id];
-    const before = box.tree();
+    const work = () => Object.entries(box.tree()).filter(([name]) => !name.startsWith(".opencode/"));
+    const before = work();
     const sections = [
       "*** Add File: new.txt\n+new",
       "*** Update File: src/a.txt\n*** Move to: src/b.txt\n@@\n-1\n+2",
@@ -34,7 +35,7 @@ test.each(["codex", "copilot", "opencode"])(
     expect(box.has("~/notes.txt")).toBe(false);
     expect(box.lines("~/heard")).toEqual(["new.txt", "b.txt", "notes.txt"]);
     box.cli("undo");
-    expect(box.tree()).toEqual(before);
+    expect(work()).toEqual(before);
   },
 );
 
@@ -62,19 +63,33 @@ test("Codex: a patch in the shell, which it raises twice, is one call", async ()
 test("Codex: the calls that a newer model makes from a script are guarded and masked", async () => {
   const box = await project("codex", {});
   const inScript = (cmd) => ({ name: "exec", input: `text(await tools.exec_command(${JSON.stringify({ cmd })}))` });
-  const steps = [inScript("cat .env"), inScript(`node -p 'fs.readFileSync(".e" + "nv", "utf8")'`)];
+  const steps = [inScript("cat .env"), inScript("echo vne. tac | rev | sh")];
   const { results, heard } = await runAgent("codex", box, steps, { model: "gpt-6.3-astra" });
   expect(results[0].text).toContain("[protect/secret]");
   expect(results[1].text).toContain("[hookwright masked API_KEY]");
   expect(heard).not.toContain(API_KEY);
 });
 
-test("Copilot: Claude Code's entries outlast its usual 30 seconds, with `completion` among them", async () => {
+test("Copilot: Claude Code's entries outlast its usual 30 seconds", async () => {
   const tasks = [{ name: "slow", run: "sleep 32; echo 'error: late'; false", when: "commit" }];
-  const box = await project("copilot", { tasks, completion: "It is done." }, "claude");
+  const box = await project("copilot", { tasks }, "claude");
   box.write({ "src/a.txt": "2\n" });
   const { results } = await runAgent("copilot", box, [CLIENTS.copilot.shell("git commit -am Work")]);
   expect(results[0].text).toContain("error: late");
+});
+
+test("Copilot: it ignores Claude Code's settings that hold `completion`, and init says so", async () => {
+  const box = withClients(new Sandbox()).configure({ completion: "It is done." });
+  expect(box.cli("init").stdout).toMatch(/Not guarded +Copilot CLI/);
+  CLIENTS.copilot.trust(box);
+  await runAgent("copilot", box, []);
+  expect(box.records()).toEqual([]);
+});
+
+test.each(["gemini", "copilot", "opencode"])("%s: the person hears of a loss", async (id) => {
+  const box = (await project(id, {})).write({ "notes.txt": "mine\n" });
+  const { shown } = await runAgent(id, box, [CLIENTS[id].shell("echo txt.seton mr | rev | sh")]);
+  expect(shown).toMatch(/hookwright: a command of \w+'s deleted/);
 });
 
 test("OpenCode: one child serves the session, and a new one takes over when it is killed", async () => {

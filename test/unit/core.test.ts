@@ -13,11 +13,11 @@ describe("another client", () => {
   /** It shares no name with Claude Code. Its input is the action itself. */
   function otherAgent(limits) {
     return {
+      id: "other",
       name: "Other Client",
       assistant: "Other",
       settingsMarkers: [],
       startFolder: () => undefined,
-      sessionOf: () => undefined,
       variables: () => ({}),
       isAttended: () => false,
       limits: (event) => limits[event.kind] ?? {},
@@ -34,7 +34,7 @@ describe("another client", () => {
   }
 
   function sessionIn(box, limits = {}) {
-    const host = hostFor(box, { agent: otherAgent(limits) });
+    const host = hostFor(box, { agent: otherAgent(limits), agents: [otherAgent(limits)] });
     const send = async (fields) => {
       const event = { name: fields.kind, session: "other-1", cwd: box.root, raw: undefined, ...fields };
       return handleEvent(event, await openSession(host, projectAt(box.root), box.root, event.session), Date.now());

@@ -11,8 +11,8 @@ const pages = [".", "docs"].flatMap((folder) =>
   readdirSync(folder).flatMap((name) => (name.endsWith(".md") ? join(folder, name) : [])),
 );
 
-test("the rules page is what the rules generate", () => {
-  const { stderr, status } = spawnSync(process.execPath, ["scripts/rules-page.mjs", "--check"], { encoding: "utf8" });
+test.each(["rules", "agents"])("the %s page is what the code generates", (page) => {
+  const { stderr, status } = spawnSync(process.execPath, [`scripts/${page}-page.mjs`, "--check"], { encoding: "utf8" });
   expect([stderr, status]).toEqual(["", 0]);
 });
 

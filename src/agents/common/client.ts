@@ -28,6 +28,8 @@ export interface Client {
   /** For a client that can send us one event twice: what both have in common, and a later one like them has not. */
   stampOf?(event: Event): string | undefined;
   encode(answer: Answer): object;
+  /** For a client that takes text for the person as a line before the reply. */
+  messageLine?(text: string): object;
   transcripts?(): Promise<Transcripts>;
   setup(): Promise<Setup>;
 }

@@ -12,7 +12,7 @@ import { Caches } from "../../state/caches.ts";
 import { PROBE_SESSION, servedBy } from "../../state/served.ts";
 import { debug } from "../../system/debug.ts";
 import { Fault, isObject } from "../../system/errors.ts";
-import { parseEvent } from "../../system/event-text.ts";
+import { parseEvent, requestIdIn } from "../../system/event-text.ts";
 import type { HookReply } from "../adapter.ts";
 import { eventNameIn, fieldsOf } from "../fields.ts";
 import { answerFrom, withUntold } from "./answer.ts";
@@ -21,40 +21,41 @@ import { once } from "./once.ts";
 import { withQuirks } from "./quirks.ts";
 
 export async function answerHook(client: Client, raw: unknown, host: HostContext, at: number): Promise<HookReply> {
-  return { stdout: `${JSON.stringify(await replyTo(client, raw, host, at))}\n` };
+  return printed(client, await answerTo(client, raw, host, at));
 }
 
 export function answerFault(client: Client, text: string, error: unknown): HookReply {
-  return { stdout: `${JSON.stringify(replyToFault(client, text, error))}\n` };
+  return printed(client, faultAnswer(client, text, error));
 }
 
 export async function answerRequest(client: Client, line: string, host: HostContext): Promise<string> {
-  // Read apart from the rest, so that even a line that cannot be parsed gets its answer.
-  const id = Number(line.match(/^\{"id":(\d+)/)?.[1]);
+  const reply = (answer: Answer | undefined): string =>
+    JSON.stringify({ id: requestIdIn(line), reply: answer ? client.encode(answer) : {} });
   try {
-    return JSON.stringify({ id, reply: await replyTo(client, fieldsOf(parseEvent(line)).event, host, Date.now()) });
+    return reply(await answerTo(client, fieldsOf(parseEvent(line)).event, host, Date.now()));
   } catch (error) {
-    return JSON.stringify({ id, reply: replyToFault(client, line, error) });
+    return reply(faultAnswer(client, line, error));
   }
 }
 
+function printed({ encode, messageLine }: Client, answer: Answer | undefined): HookReply {
+  const lines = [answer?.messages && messageLine?.(answer.messages), answer ? encode(answer) : {}];
+  return { stdout: lines.flatMap((line) => (line ? `${JSON.stringify(line)}\n` : [])).join("") };
+}
+
 /** An event of which nothing is known may be a call, and is refused like one. */
-function replyToFault(client: Client, text: string, error: unknown): object {
+function faultAnswer(client: Client, text: string, error: unknown): Answer {
   const [firstGuarding = ""] = Object.keys(client.events).filter((each) => client.events[each] === "before-call");
   const name = eventNameIn(text) ?? firstGuarding;
   const kind = client.events[name] ?? "other";
   const outcome = answerToFault(error, { name, isBeforeCall: kind === "before-call" });
-  return client.encode(kind === "before-call" ? refusal(name, reasonOf(outcome)) : answerFrom({ kind, name }, outcome));
+  return kind === "before-call" ? refusal(name, reasonOf(outcome)) : answerFrom({ kind, name }, outcome);
 }
 
-async function replyTo(client: Client, raw: unknown, host: HostContext, receivedAt: number): Promise<object> {
+async function answerTo(client: Client, raw: unknown, host: HostContext, at: number): Promise<Answer | undefined> {
   if (!isObject(raw)) throw new Fault("the event is not a JSON object");
   const event = client.decode(raw);
-  const answer = event && (await answerEvent(client, event, host, receivedAt));
-  return answer ? client.encode(answer) : {};
-}
-
-async function answerEvent(client: Client, event: Event, host: HostContext, at: number): Promise<Answer | undefined> {
+  if (!event) return undefined;
   const project = findProject(host.machine, startFolderOf(event, host));
   const context = await openSession(host, project, event.cwd, event.session);
   if (event.session === PROBE_SESSION) return answerFrom(event, await judgeEvent(event, context));
@@ -73,10 +74,11 @@ function startFolderOf({ kind, session, cwd }: Event, { agent, machine }: HostCo
   const named = agent.startFolder(machine.env);
   if (named) return named;
   const caches = new Caches(machine);
-  if (kind !== "session-start") return caches.read<{ cwd: string }>("sessionStarts", session)?.cwd ?? cwd;
-  caches.remember("sessionStarts", session, { cwd });
+  if (kind === "session-start") caches.remember("sessionStarts", session, { cwd });
+  const folder = caches.read<{ cwd: string }>("sessionStarts", session)?.cwd ?? cwd;
   caches.save();
-  return cwd;
+  if (kind === "session-end") caches.forget("sessionStarts", session);
+  return folder;
 }
 
 /** The project's install wins, unless the client turns out not to run it, as in a folder that it does not trust. */

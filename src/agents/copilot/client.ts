@@ -46,6 +46,7 @@ export const client: Client = {
   agent: copilot,
   assistant: "Copilot",
   shortfalls: {
+    mask: "All but the error of a tool other than the shell, which no hook can change. You are told of a secret in one.",
     approve: "Copilot's own prompt always appears.",
     completion: "Copilot has no hook that asks a model.",
     commands: "Run them in a terminal.",
@@ -60,7 +61,10 @@ export const client: Client = {
     Stop: "stop",
     SessionEnd: "session-end",
   },
-  carries: { notes: ["session-start", "prompt", "before-call", "after-call"], messages: [] },
+  carries: {
+    notes: ["session-start", "prompt", "before-call", "after-call"],
+    messages: ["session-start", "prompt", "before-call", "after-call", "subagent-stop", "stop"],
+  },
   projectVariable: "COPILOT_PROJECT_DIR",
   limits: ({ name }) =>
     name === "PostToolUseFailure"
@@ -70,6 +74,7 @@ export const client: Client = {
   decode,
   stampOf: ({ raw }) => String(fieldsOf(raw).timestamp),
   encode,
+  messageLine: (message) => ({ type: "progress", message }),
   transcripts: async () => (await import("./stored.ts")).transcripts,
   setup: async () => (await import("./setup.ts")).setup,
 };
@@ -82,12 +87,13 @@ export function callOfTool(tool: unknown, input: unknown, id?: unknown): Call {
 }
 
 function decode(raw: Fields): Event | undefined {
-  const base = baseOf(raw);
+  // A subagent has a session of its own.
+  const base = { ...baseOf({ ...raw, session_id: raw.parent_agent_id ?? raw.session_id }), raw };
   switch (base.name) {
     case "SessionStart":
       return { ...base, kind: "session-start", reason: raw.source === "new" ? "startup" : textOf(raw.source) };
     case "UserPromptSubmit":
-      return promptFrom(base, textOf(raw.prompt));
+      return base.subagent ? { ...base, kind: "subagent-start" } : promptFrom(base, textOf(raw.prompt));
     case "PreToolUse":
       return { ...base, kind: "before-call", call: callOfTool(raw.tool_name, raw.tool_input) };
     case "PostToolUse":

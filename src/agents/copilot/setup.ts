@@ -34,13 +34,8 @@ export const setup: Setup = setupFromFile(client, {
   obstacles: async (context, install) => [switchedOff(context), untrusted(context, install)].filter((each) => !!each),
 });
 
-function switchedOff({ machine, project: { root } }: ReadContext): Problem | undefined {
-  const files = [
-    `${root}/.github/copilot/settings.local.json`,
-    `${root}/.github/copilot/settings.json`,
-    `${userFolder(machine)}/settings.json`,
-    `${userFolder(machine)}/config.json`,
-  ];
+function switchedOff({ project: { root } }: ReadContext): Problem | undefined {
+  const files = ["settings.local.json", "settings.json"].map((name) => `${root}/.github/copilot/${name}`);
   const deciding = files.find((file) => "disableAllHooks" in settingsIn(file));
   if (deciding === undefined || !settingsIn(deciding).disableAllHooks) return undefined;
   const effect = `"disableAllHooks" in ${deciding} switches these hooks off.`;

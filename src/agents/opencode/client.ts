@@ -37,6 +37,7 @@ export const client: Client = {
   agent: openCode,
   assistant: "OpenCode",
   shortfalls: {
+    mask: "All but the error of a tool other than the shell, which no hook can change. You are told of a secret in one.",
     ask: "A plugin cannot ask, so the call is refused, with the `allow` that lets it through.",
     gate: "Only in a terminal. `opencode run` exits at the first stop, so the checks run, and you are told what fails.",
     approve: "A plugin is not asked.",

@@ -17,13 +17,13 @@ const APIS = {
           ? { type: "custom_tool_call", input }
           : { type: "function_call", arguments: JSON.stringify(input) };
       const item = id
-        ? { ...call, call_id: id, name, namespace }
+        ? { ...call, id: `fc_${id}`, call_id: id, name, namespace }
         : { type: "message", role: "assistant", id: `msg_${randomUUID()}`, content: [{ type: "output_text", text }] };
       const response = { id: randomUUID(), usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } };
       return [
         { type: "response.created", response },
         { type: "response.output_item.done", output_index: 0, item },
-        { type: "response.completed", response },
+        { type: "response.completed", response: { ...response, status: "completed", output: [item] } },
       ];
     },
   },

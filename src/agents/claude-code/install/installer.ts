@@ -53,12 +53,16 @@ async function editSettings(text: string | undefined, job: SettingsJob): Promise
   const guardsSkills =
     !!previous?.has("PreSkillShellCommand") || (version !== undefined && !isOlder(version, SINCE.skillCommands));
   if (guardsSkills && !needed.has("PreSkillShellCommand")) needed.set("PreSkillShellCommand", undefined);
+  const unguarded = [
+    !guardsSkills && `skills' inline commands: no Claude Code ${SINCE.skillCommands} or later was found on PATH.`,
+    level !== "user" &&
+      needs.completion &&
+      "Copilot CLI, unless it has an install of its own: it ignores settings that hold a `completion` check.",
+  ];
   return {
     text: withEntries(text ?? "{}\n", wantedEntries(needed, level, needs.completion)),
     client: version && `Claude Code ${version}`,
     next: level === "user" ? undefined : "Start Claude Code in this folder.",
-    unguarded: guardsSkills
-      ? undefined
-      : `skills' inline commands: no Claude Code ${SINCE.skillCommands} or later was found on PATH.`,
+    unguarded: unguarded.filter(Boolean).join("\n") || undefined,
   };
 }

@@ -2,7 +2,7 @@
 import type { HostContext } from "../../../engine/context.ts";
 import { openSession, projectOfSession } from "../../../engine/context.ts";
 import { servedBy } from "../../../state/served.ts";
-import { parseEvent } from "../../../system/event-text.ts";
+import { parseEvent, requestIdIn } from "../../../system/event-text.ts";
 import { decodeEvent, guessEventName, wireOf } from "../decode.ts";
 import { outcomeOfFault } from "../hook.ts";
 import { handleWithQuirks } from "../quirks.ts";
@@ -11,8 +11,7 @@ import { encodeModReply } from "./reply.ts";
 
 export async function answerRequest(line: string, host: HostContext): Promise<string> {
   const receivedAt = Date.now();
-  // Read apart from the rest, so that even a line that cannot be parsed gets its answer.
-  const id = Number(line.match(/^\{"id":(\d+)/)?.[1]);
+  const id = requestIdIn(line);
   const reply = (fields: Omit<ModReply, "id">): string => JSON.stringify({ id, ...fields });
   try {
     const event = decodeEvent((parseEvent(line) as ModRequest).event, process.cwd);
