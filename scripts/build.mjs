@@ -70,6 +70,7 @@ const SELDOM = [
   "agents/[a-z-]+/(setup|stored|doctor).ts",
   "claude-code/settings.ts",
   "cross-spawn",
+  "http-send",
 ];
 const seldom = new RegExp(SELDOM.join("|"));
 const { usual, more } = await lazyBundle("src/runtime/main.ts", seldom, { define: report });

@@ -10,7 +10,7 @@ import { planInit } from "../install/init.ts";
 import { shortPath } from "../project/project.ts";
 import { statOf, writePrivate } from "../system/files.ts";
 import { nameOf } from "../system/paths.ts";
-import { plural, printable } from "../system/text.ts";
+import { groupBy, plural, printable } from "../system/text.ts";
 import { adviceOnOthers, installersFor } from "./agents.ts";
 import type { CliContext, Status } from "./context.ts";
 import { openAtSettings, openHere, settingsRootOf } from "./context.ts";
@@ -31,18 +31,25 @@ export async function doctor(cli: CliContext, { json, fix }: { json?: boolean; f
   const isInstalled = (await everyInstall(AGENTS, machine, project)).length > 0;
   const ofConfig = isInstalled || loaded.problems.length > 0 ? await checkConfig(context) : [];
   const findings = inOrder([...examinations.flatMap((each) => each.findings), ...ofConfig]);
-  const errors = findings.filter(({ severity }) => severity === "error").length;
 
   if (json) say(printable(JSON.stringify({ findings: findings.map(asJson) })));
   else {
-    for (const finding of findings) sayFinding(finding, context);
+    const groups = [
+      ...groupBy(findings, ({ cause, rule, effect, fix }) => cause ?? [rule, effect, fix].join()).values(),
+    ];
+    for (const group of groups) sayFinding(group, context);
+    const severe = groups.filter((group) => group.some(isError)).length;
     const repairable = fix ? 0 : findings.filter(({ repair }) => repair?.edit || repair?.executable).length;
     const offer = repairable > 0 ? ` \`${context.commandLine("doctor --fix")}\` repairs ${repairable}.` : "";
-    const found = `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}.${offer}`;
+    const found = `${plural(severe, "error")}, ${plural(groups.length - severe, "warning")}.${offer}`;
     const others = isInstalled && (await adviceOnOthers(context));
     sayRows([...examinations.flatMap(({ summary }) => summary), ["Not installed", others], ["Found", found]]);
   }
-  return errors > 0 ? 1 : 0;
+  return findings.some(isError) ? 1 : 0;
+}
+
+function isError({ severity }: Finding): boolean {
+  return severity === "error";
 }
 
 /** Two hooks may name the same script, whose findings then count once. */
@@ -56,12 +63,18 @@ function asJson({ rule, severity, file, line, column, effect, fix }: Finding): o
   return { rule, severity, file, line, column, message: `${effect} ${fix}` };
 }
 
-function sayFinding(
-  { rule, severity, file, line, column, effect, fix }: Finding,
-  { project, machine }: ReadContext,
-): void {
-  const where = printable(`${shortPath(project, machine.home, file)}:${line}:${column}`);
-  say(`${where}  ${coloured(severity)}  ${style.dim(rule)}`, `  ${printable(effect)}`, `  ${printable(fix)}`, "");
+/** One cause is told once, with all the places that it touches. */
+function sayFinding(group: readonly Finding[], { project, machine }: ReadContext): void {
+  const placeOf = ({ file, line, column }: Finding): string =>
+    printable(`${shortPath(project, machine.home, file)}:${line}:${column}`);
+  const main = (group.find(isError) ?? group[0]) as Finding;
+  const others = group.filter((finding) => finding !== main).map(placeOf);
+  const lines = [
+    printable(main.effect),
+    printable(main.fix),
+    ...(others.length > 0 ? [`Also at ${others.join(", ")}`] : []),
+  ];
+  say(`${placeOf(main)}  ${coloured(main.severity)}  ${style.dim(main.rule)}`, ...lines.map((line) => `  ${line}`), "");
 }
 
 /** Gives the diff, and what else was done. */

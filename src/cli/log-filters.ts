@@ -2,15 +2,16 @@
 import { InvalidArgumentError } from "commander";
 import type { Cursor } from "../features/audit/export-state.ts";
 import { auditFolder } from "../features/audit/export-state.ts";
+import { type Entry, hasFailed, verdictsOf } from "../features/audit/fate.ts";
 import { readLines } from "../features/audit/read.ts";
 import { type AuditRecord, parseRecord } from "../features/audit/record.ts";
-import { type Entry, hasFailed } from "../features/audit/timeline.ts";
 import type { SessionContext } from "../features/context.ts";
 import { worktreeRoots } from "../project/project.ts";
 import { allStateFolders } from "../state/project-state.ts";
 import { isWithin } from "../system/paths.ts";
-import { matchesWildcard, unique } from "../system/text.ts";
+import { matchesWildcard, plural, unique } from "../system/text.ts";
 import { stateFoldersOf } from "./context.ts";
+import { localTime } from "./terminal.ts";
 
 export interface Filters {
   readonly session?: string;
@@ -18,7 +19,7 @@ export interface Filters {
   readonly verdict?: string;
   readonly failures?: boolean;
   /** In the records' own form, so that they compare as text. */
-  readonly since?: string;
+  readonly since?: string | undefined;
   readonly until?: string;
   readonly text?: string;
   readonly all?: boolean;
@@ -43,6 +44,17 @@ export function parseTime(text: string): string {
   return new Date(time).toISOString();
 }
 
+/** A date alone means all of that day. */
+export function parseEndTime(text: string): string {
+  return parseTime(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T23:59:59.999` : text);
+}
+
+export function describeFilters({ session, tool, verdict, failures, since, until, text }: Filters): string {
+  const given = { session, tool, verdict, since: since && localTime(since), until: until && localTime(until), text };
+  const named = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : `${name} ${value}`));
+  return [...named, ...(failures ? ["failures"] : [])].join(", ");
+}
+
 export function logFolders(context: SessionContext, all: boolean | undefined): string[] {
   const states = all ? allStateFolders(context.machine) : stateFoldersOf(context).slice(1);
   return unique([auditFolder(context), ...states.map(({ audit }) => audit)]);
@@ -50,7 +62,7 @@ export function logFolders(context: SessionContext, all: boolean | undefined): s
 
 export class LogReader {
   /** Lines that are no record. */
-  unreadable = 0;
+  private unreadable = 0;
   private readonly cursors = new Map<string, Cursor>();
   private readonly context: SessionContext;
   private readonly filters: Filters;
@@ -58,6 +70,13 @@ export class LogReader {
   constructor(context: SessionContext, filters: Filters) {
     this.context = context;
     this.filters = filters;
+  }
+
+  describeDamage(): string | undefined {
+    const verify = this.context.commandLine(`log verify${this.filters.all ? " --all" : ""}`);
+    return this.unreadable > 0
+      ? `${plural(this.unreadable, "line")} could not be read. \`${verify}\` says where.`
+      : undefined;
   }
 
   /** What has been written since the last call, in the order of time. */
@@ -97,12 +116,13 @@ export class LogReader {
   }
 }
 
-export function isWanted(entry: Entry, { tool, verdict, failures, until, text }: Filters): boolean {
+export function isWanted(entry: Entry, { tool, verdict, failures, since = "", until, text }: Filters): boolean {
   const { record, result } = entry;
   return (
+    record.time >= since &&
     (until === undefined || record.time <= until) &&
     (tool === undefined || matchesWildcard(tool.toLowerCase(), String(record.tool ?? "").toLowerCase())) &&
-    (verdict === undefined || record.verdict === verdict) &&
+    (verdict === undefined || verdictsOf(entry).includes(verdict)) &&
     (!failures || hasFailed(entry)) &&
     (text === undefined ||
       JSON.stringify([record, result], withoutBookkeeping)

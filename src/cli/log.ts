@@ -1,14 +1,18 @@
 import { stringify } from "csv-stringify/sync";
 import { exportLog } from "../features/audit/export.ts";
 import { collectorOf } from "../features/audit/export-state.ts";
-import { type Entry, hasFailed, Joiner, outcomeOf, subjectOf } from "../features/audit/timeline.ts";
+import { type Entry, fateOf, hasFailed, verdictsOf } from "../features/audit/fate.ts";
+import { Joiner } from "../features/audit/join.ts";
+import { outcomeOf, subjectOf } from "../features/audit/timeline.ts";
 import { verifyLog } from "../features/audit/verify.ts";
+import type { SessionContext } from "../features/context.ts";
+import { gistOf } from "../features/excerpt.ts";
 import { Fault } from "../system/errors.ts";
 import { pause } from "../system/lock.ts";
 import { nameOf } from "../system/paths.ts";
 import { clip, plural, printable } from "../system/text.ts";
 import { type CliContext, openHere, type Status } from "./context.ts";
-import { type Filters, isWanted, LogReader, logFolders } from "./log-filters.ts";
+import { describeFilters, type Filters, isWanted, LogReader, logFolders } from "./log-filters.ts";
 import { coloured, complain, localTime, plain, say, stream, style } from "./terminal.ts";
 
 interface LogOptions extends Filters {
@@ -36,12 +40,16 @@ const COLUMNS = [
   "exit",
   "durationMs",
   "output",
+  "outcome",
+  "client",
+  "undo",
 ];
 
 function asLine(entry: Entry, all: boolean | undefined): string {
-  const { record } = entry;
-  const verdict = record.verdict === "ask" || record.verdict === "deny" ? record.verdict : "";
-  const outcome = printable(outcomeOf(entry));
+  const { record, result = record } = entry;
+  const verdict = verdictsOf(entry).find((each) => each === "ask" || each === "deny") ?? "";
+  const gist = hasFailed(entry) && typeof result.output === "string" && gistOf(result.output);
+  const outcome = printable([outcomeOf(entry), gist].filter(Boolean).join(": "));
   const what = printable(
     `${all ? `${nameOf(String(record.project))}  ` : ""}${String(record.type === "call" ? record.tool : record.type).padEnd(13)} ${clip(subjectOf(record), 200)}`,
   );
@@ -49,31 +57,39 @@ function asLine(entry: Entry, all: boolean | undefined): string {
   return `${`${start}  ${coloured(verdict, verdict.padEnd(4))}  ${what}`.trimEnd()}${outcome && `  ${hasFailed(entry) ? style.red(outcome) : style.dim(outcome)}`}\n`;
 }
 
-function asCells({ record, result }: Entry): string[] {
-  const fields: Record<string, unknown> = { ...result, ...record, subject: subjectOf(record) };
+function asCells(entry: Entry): string[] {
+  const { record, result } = entry;
+  const denial = result?.verdict === "deny" && { verdict: result.verdict, rule: result.rule };
+  const fields: Record<string, unknown> = {
+    ...result,
+    ...record,
+    ...denial,
+    subject: subjectOf(record),
+    outcome: fateOf(entry),
+  };
   return COLUMNS.map((column) => printable(String(fields[column] ?? "")));
+}
+
+/** A result's record is printed by itself, in its place in the log. Its call has the outcome. */
+function asJson(entry: Entry): string {
+  const outcome = entry.call ? undefined : fateOf(entry);
+  return `${printable(JSON.stringify({ ...entry.record, outcome }))}\n`;
 }
 
 function render(entries: readonly Entry[], { json, csv, all }: LogOptions): string {
   if (csv) return stringify(entries.map(asCells), { escape_formulas: true, record_delimiter: "windows" });
-  if (!json) return entries.map((entry) => asLine(entry, all)).join("");
-  return entries
-    .map(
-      ({ record, result }) =>
-        `${printable(JSON.stringify(record))}\n${result ? `${printable(JSON.stringify(result))}\n` : ""}`,
-    )
-    .join("");
+  return entries.map((entry) => (json ? asJson(entry) : asLine(entry, all))).join("");
 }
 
 export async function log(cli: CliContext, options: LogOptions): Promise<Status> {
   const context = await openHere(cli);
   const reader = new LogReader(context, options);
-  // Plain JSON stays in the order of the files, where nothing has to be joined in order to filter it.
-  const joiner = options.json && !options.verdict && !options.failures && !options.text ? undefined : new Joiner();
+  const joiner = new Joiner();
   let batch: Entry[] = [];
   let count = 0;
   const take = (entries: readonly Entry[]): void => {
-    for (const entry of entries) if (isWanted(entry, options)) batch.push(entry);
+    for (const entry of entries)
+      if ((options.json || !entry.call) && isWanted(entry.call ?? entry, options)) batch.push(entry);
   };
   const print = async (): Promise<void> => {
     count += batch.length;
@@ -84,21 +100,25 @@ export async function log(cli: CliContext, options: LogOptions): Promise<Status>
   if (options.csv) await stream(`${COLUMNS.join(",")}\r\n`);
   do {
     for (const record of reader.records()) {
-      take(joiner?.add(record) ?? [{ record }]);
+      take(joiner.add(record));
       if (batch.length >= BATCH) await print();
     }
-    take(joiner?.flush((call) => !options.follow || Date.now() - Date.parse(call.time) > PATIENCE_MS) ?? []);
+    take(joiner.flush((call) => !options.follow || Date.now() - Date.parse(call.time) > PATIENCE_MS));
     await print();
     if (options.follow) await pause(POLL_MS);
   } while (options.follow);
 
-  if (count === 0 && !options.json && !options.csv)
-    complain(`No records${options.all ? "" : ` for ${context.project.root}`}.`);
-  if (reader.unreadable > 0)
-    complain(
-      `${plural(reader.unreadable, "line")} could not be read. \`${context.commandLine("log verify")}\` says where.`,
-    );
-  return reader.unreadable > 0 ? 1 : 0;
+  if (count === 0 && !options.json && !options.csv) complain(describeNothing(options, context));
+  const damage = reader.describeDamage();
+  if (damage) complain(damage);
+  return damage ? 1 : 0;
+}
+
+function describeNothing(options: LogOptions, { project, commandLine }: SessionContext): string {
+  const nothing = `No records${options.all ? "" : ` for ${project.root}`}`;
+  const filters = describeFilters(options);
+  if (filters) return `${nothing} match ${filters}.`;
+  return `${nothing}. If an agent has worked here, \`${commandLine("doctor")}\` says why nothing was logged.`;
 }
 
 export async function verify(cli: CliContext, { all }: Filters): Promise<Status> {

@@ -14,7 +14,7 @@ import { explain, explainBatch } from "./explain.ts";
 import type { Asked } from "./history.ts";
 import { init } from "./init.ts";
 import { exportNow, log, verify } from "./log.ts";
-import { parseTime } from "./log-filters.ts";
+import { parseEndTime, parseTime } from "./log-filters.ts";
 import { testChannels } from "./notify.ts";
 import { replay } from "./replay.ts";
 import { report } from "./report.ts";
@@ -72,7 +72,7 @@ function program(cli: CliContext, args: readonly string[]): Command {
       .addOption(new Option("--verdict <verdict>", "calls with this verdict").choices(["pass", "ask", "deny"]))
       .option("--failures", "failed calls, tasks and hooks, and faults")
       .option("--since <time>", "from a date, or a span such as 30m, 2h or 7d", parseTime)
-      .option("--until <time>", "up to a date or a span", parseTime)
+      .option("--until <time>", "up to the end of a date, or a span", parseEndTime)
       .option("--text <text>", "records that hold this text, in any case")
       .option("--all", "every project");
 

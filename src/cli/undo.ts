@@ -1,3 +1,5 @@
+import { changesFor } from "../core/audit-event.ts";
+import { recordAside } from "../engine/engine.ts";
 import type { SessionContext } from "../features/context.ts";
 import { displayPath } from "../features/rule.ts";
 import { GAP_REASONS } from "../history/gaps.ts";
@@ -48,10 +50,31 @@ export async function undo(cli: CliContext, asked: Asked, isDry: boolean): Promi
     const isIncomplete =
       result.left.some(({ why }) => why !== "arrived") ||
       result.files.failed.length + result.refs.unavailable.length > 0;
+    if (!isDry) await logUndo(result, entries, asked, !isIncomplete, context);
     return isIncomplete ? 1 : 0;
   });
   if (status === undefined) say("There is nothing to undo: no session has changed anything here.");
   return status ?? 1;
+}
+
+/** It goes with the session whose work it takes back. */
+function logUndo(
+  { id, files }: UndoResult,
+  entries: readonly Entry[],
+  asked: Asked,
+  ok: boolean,
+  context: SessionContext,
+): Promise<void> {
+  const changed = worthNaming(files.done).map(({ path }) => path);
+  const record = {
+    type: "undo",
+    ok,
+    subject: heading(entries, asked, false),
+    undid: unique(entries.map((entry) => entry.partOf ?? entry.id)),
+    paths: asked.paths.length > 0 ? asked.paths : undefined,
+    ...changesFor(id, changed),
+  } as const;
+  return recordAside([record], context, entries[0]?.session);
 }
 
 function sayLines(lines: readonly Line[]): void {

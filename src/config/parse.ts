@@ -24,6 +24,11 @@ export interface ParsedLayer {
 }
 
 const SECTIONS = Object.keys(configSchema.entries) as Section[];
+const SENDING_SECTIONS: readonly Section[] = ["audit", "notify"];
+const REMOVED_VARIABLE = {
+  message: "An agent's client can remove every OTEL_ variable before it starts a hook, so this may work only by hand.",
+  consequence: "Put the value into a variable of another name.",
+};
 
 export function unreadable(file: string, message: string, position: Position = { line: 1, column: 1 }): ParsedLayer {
   return { layer: {}, problems: [{ file, ...position, message, severity: "error", voids: SECTIONS }] };
@@ -46,7 +51,15 @@ export function parseLayer(file: string, text: string, vocabulary: Vocabulary): 
       problems.push({ file, ...positionOf(text, node?.offset ?? 0), message, severity, voids: ignored ? [] : meant });
     }
   }
+  for (const { offset } of SENDING_SECTIONS.flatMap((key) => valuesMatching(/\$\{?OTEL_/, nodeAt(root, [key])))) {
+    problems.push({ file, ...positionOf(text, offset), ...REMOVED_VARIABLE, severity: "warning", voids: [] });
+  }
   return { layer, problems };
+}
+
+function valuesMatching(pattern: RegExp, node: Node | undefined): Node[] {
+  if (node?.type === "string") return pattern.test(node.value) ? [node] : [];
+  return node?.children?.flatMap((child) => valuesMatching(pattern, child)) ?? [];
 }
 
 /** What may be ignored is taken out of the tree, and the rest is checked again. Any other mistake costs the section. */

@@ -19,7 +19,7 @@ export const LOCKABLE = [
   "hooks",
 ] as const;
 const MOMENTS = ["edit", "turn", "subagent", "commit", "end", "start", "setup", "prompt"] as const;
-const OCCASIONS = ["attention", "done", "failed", "blocked", "end"] as const;
+const OCCASIONS = ["attention", "idle", "done", "failed", "blocked", "end"] as const;
 
 function about<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -58,7 +58,7 @@ const address = v.pipe(
   v.regex(/^(https?:\/\/|\$)\S+$/, "must be an http or https URL, or name an environment variable"),
 );
 const headers = about(v.record(v.string(), v.string()), "HTTP headers. $NAME in a value is read from the environment.");
-const occasions = about(v.array(v.picklist(OCCASIONS)), "When to notify. Default: attention, done and failed.");
+const occasions = about(v.array(v.picklist(OCCASIONS)), "When to notify. Default: attention, idle, done and failed.");
 
 const protect = v.strictObject({
   secret: about(patterns, "Files that are neither read nor written."),
@@ -162,7 +162,7 @@ const audit = v.strictObject({
       address,
       v.strictObject({ url: address, headers, prompts: about(v.boolean(), "Send the text of prompts too.") }),
     ]),
-    "An OpenTelemetry collector that takes OTLP over HTTP.",
+    "An OpenTelemetry collector that takes OTLP over HTTP. Hooks do not get variables whose names start with OTEL_.",
   ),
 });
 

@@ -44,6 +44,8 @@ export interface Limits {
   readonly holdStop?: string;
   /** It does not say when a call that has waited starts to run. */
   readonly callStart?: string;
+  /** It does not say whether its own check of `completion` has let this stop stand. */
+  readonly finalStop?: string;
   /** It asks where a person is there and refuses elsewhere, but does not say which. */
   readonly attendance?: string;
 }

@@ -15,10 +15,25 @@ interface Run {
   readonly durationMs?: number | undefined;
 }
 
+interface Changes {
+  readonly files: readonly string[] | undefined;
+  /** How many more there were. */
+  readonly moreFiles: number | undefined;
+  /** The id that takes them back. */
+  readonly undo: string | undefined;
+}
+
+const MOST_FILES = 1000;
+
+export function changesFor(undo: string | undefined, files: readonly string[] = []): Changes {
+  const moreFiles = Math.max(0, files.length - MOST_FILES) || undefined;
+  return { files: files.length > 0 ? files.slice(0, MOST_FILES) : undefined, moreFiles, undo };
+}
+
 interface Details {
   "session-start": { readonly source: string };
   "session-end": { readonly reason: string };
-  prompt: Judgement & { readonly prompt: string };
+  prompt: Judgement & { readonly prompt: string; readonly automatic: true | undefined };
   call: Judgement & {
     readonly tool: string;
     readonly input: Input;
@@ -31,13 +46,18 @@ interface Details {
       readonly tool: string;
       readonly exit: number | undefined;
       readonly output: string | undefined;
-      readonly files: readonly string[] | undefined;
-      /** The id that takes the call back. */
-      readonly undo?: string | undefined;
-    };
+    } & Changes;
+  undo: Changes & {
+    readonly ok: boolean;
+    readonly subject: string;
+    /** The ids that were taken back. */
+    readonly undid: readonly string[];
+    /** Where only these were asked for. */
+    readonly paths: readonly string[] | undefined;
+  };
   "subagent-start": { readonly agentType: string | undefined };
   "subagent-stop": Judgement & { readonly agentType: string | undefined; readonly output: string | undefined };
-  stop: Judgement & { readonly ok: boolean; readonly problem: string | undefined };
+  stop: Judgement & { readonly ok: boolean; readonly problem: string | undefined; readonly gaveUp?: true | undefined };
   rewrite: { readonly rule: string; readonly from: string | undefined; readonly to: string | undefined };
   snapshot: { readonly id: string; readonly files: number };
   /** These reached the model, since the client let nothing replace them. */
@@ -55,6 +75,7 @@ interface Details {
     readonly folder: string;
     readonly files: number;
     readonly problem: string | undefined;
+    readonly output?: string | undefined;
   };
   hook: Run & {
     readonly name: string;

@@ -19,6 +19,8 @@ export interface UserHookDialect {
   hear(event: Event, run: (promised: Event) => Promise<Outcome>): Promise<Outcome>;
   /** The names under which a module's hook hears this event. */
   namesOf(event: Event): readonly string[];
+  /** The names by which a hook can select this tool. */
+  namesOfTool(tool: string): readonly string[];
   /** Whether a script's `event` and `matcher` select this event. */
   selects(script: { readonly event: string; readonly matcher?: string | undefined }, event: Event): boolean;
   /** The event as a module gets it. */

@@ -19,6 +19,10 @@ export interface Finding {
   /** What really happens. */
   readonly effect: string;
   readonly fix: string;
+  /** No hook of its own file runs, or none at all. */
+  readonly stopsHooks?: "file" | "all" | undefined;
+  /** Findings with the same cause are shown as one. Default: the rule, the effect and the fix. */
+  readonly cause?: string | undefined;
   readonly repair?: Repair | undefined;
 }
 

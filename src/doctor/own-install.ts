@@ -4,6 +4,7 @@ import { decisive } from "../core/verdict.ts";
 import { judgeEvent } from "../engine/engine.ts";
 import { needsOf } from "../engine/needs.ts";
 import { allRules } from "../engine/rules.ts";
+import { hasRunHere } from "../features/checks.ts";
 import type { ReadContext } from "../features/context.ts";
 import { PROBE_SESSION } from "../state/served.ts";
 import { VERSION } from "../system/build.ts";
@@ -66,7 +67,7 @@ function runInit({ commandLine }: ReadContext, { level }: Install): string {
 
 async function checkEntries(context: ReadContext, { agent }: OwnInstall): Promise<Problem | undefined> {
   const missing = (await agent.settings()).missingEntries(
-    await needsOf(context, false),
+    await needsOf(context, hasRunHere(context)),
     context.machine,
     context.project,
   );

@@ -38,11 +38,15 @@ export async function handleEvent(event: Event, session: SessionContext, receive
 }
 
 /** Logs what was done outside any event, as by a person's command. */
-export async function recordAside(records: readonly AuditEvent[], context: SessionContext): Promise<void> {
+export async function recordAside(
+  records: readonly AuditEvent[],
+  context: SessionContext,
+  session: string = context.session.id,
+): Promise<void> {
   const event = {
     kind: "job-end",
     name: "command",
-    session: context.session.id,
+    session,
     cwd: context.cwd,
     raw: undefined,
   } as const;

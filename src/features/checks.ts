@@ -2,6 +2,7 @@
 import type { Layer } from "../config/schema.ts";
 import type { Project } from "../core/project.ts";
 import { type Folder, packagesIn } from "../project/packages.ts";
+import { ProjectState } from "../state/project-state.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Post } from "../system/http.ts";
 import { fromEnvironment, headersFrom, parseUrl } from "../system/http.ts";
@@ -31,9 +32,15 @@ export function checkEachSource(
         severity: "error",
         effect: `This ${subject} cannot work here: ${problem}.`,
         fix: "Provide it, or remove the entry.",
+        cause: problem,
         at: { file, path },
       })),
   );
+}
+
+/** The project's own code runs only where `init` or a session has run it before, and never in a fresh clone. */
+export function hasRunHere({ loaded, machine, project }: ReadContext): boolean {
+  return loaded.trusted && new ProjectState(machine, project).recordedRoot() !== undefined;
 }
 
 const packagesOf = new WeakMap<Project, readonly Folder[]>();

@@ -112,6 +112,8 @@ export interface ConfigTrouble {
   readonly severity: "error" | "warning";
   readonly effect: string;
   readonly fix: string;
+  /** Troubles with the same cause are shown as one. */
+  readonly cause?: string | undefined;
   /** Where the config asks for it. */
   readonly at?: { readonly file: string; readonly path: JsonPath };
 }

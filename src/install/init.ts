@@ -55,7 +55,9 @@ export async function planInit(
   const { level, mayRunCode } = options;
   if (level !== "user" && root === machine.home)
     throw new Fault("This is your home folder, not a project. To install for every project, add --user.");
-  const previousVersion = installers.map((installer) => checkSettings(context, installer, level)).find(Boolean);
+  const previousVersion = (
+    await Promise.all(installers.map((installer) => checkSettings(context, installer, level)))
+  ).find(Boolean);
 
   const plan = new Plan();
   const style = new HouseStyle(level === "project" ? root : undefined, machine, mayRunCode);

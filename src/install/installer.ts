@@ -37,6 +37,8 @@ export interface Installer {
   findInstall(machine: Machine, root: string, level: Level): Install | undefined;
   /** What would make the client ignore a whole settings file. */
   rejections(text: string): readonly Rejection[];
+  /** The same by the client's own judgement, where it can be asked. That is slower, and knows more. */
+  rejectionsByClient?(text: string, machine: Machine): Promise<readonly Rejection[]>;
   /** `text` is undefined where there is no file yet, or a blank one. */
   withEntries(text: string | undefined, job: SettingsJob): Promise<EditedSettings>;
   withoutEntries(text: string): string;

@@ -10,7 +10,7 @@ import { readText } from "../system/files.ts";
 import { positionOf } from "../system/json-document.ts";
 import { isOlder } from "../system/versions.ts";
 import type { HouseStyle } from "./house-style.ts";
-import type { EditedSettings, Installer } from "./installer.ts";
+import type { EditedSettings, Installer, Rejection } from "./installer.ts";
 import { type Original, readOriginal } from "./originals.ts";
 import type { Plan } from "./plan.ts";
 
@@ -32,14 +32,20 @@ export interface AgentPlan extends Omit<EditedSettings, "text"> {
 }
 
 /** Throws where `init` must not go on. Gives the version that is installed. */
-export function checkSettings(context: ReadContext, installer: Installer, level: Level): string | undefined {
+export async function checkSettings(
+  context: ReadContext,
+  installer: Installer,
+  level: Level,
+): Promise<string | undefined> {
   const { machine, project } = context;
   if (!installer.levels.includes(level))
     throw new Fault(
       `${installer.agent.name} has no personal settings in a project. Use --user, or install for the team.`,
     );
   const file = installer.settingsFile(machine, project.root, level);
-  refuseIfRejected(context, installer, file, readText(file));
+  const text = readText(file) ?? "";
+  refuseIfRejected(context, installer, file, text);
+  refuseIfRejected(context, installer, file, text, (await installer.rejectionsByClient?.(text, machine)) ?? []);
   const version = installer.findInstall(machine, project.root, level)?.version;
   if (version && isOlder(VERSION, version)) {
     throw new Fault(
@@ -49,8 +55,14 @@ export function checkSettings(context: ReadContext, installer: Installer, level:
   return version;
 }
 
-export function refuseIfRejected(context: ReadContext, installer: Installer, file: string, text = ""): void {
-  const lines = installer.rejections(text).map(({ offset, cause, fix }) => {
+export function refuseIfRejected(
+  context: ReadContext,
+  installer: Installer,
+  file: string,
+  text: string,
+  rejections: readonly Rejection[] = installer.rejections(text),
+): void {
+  const lines = rejections.map(({ offset, cause, fix }) => {
     const { line, column } = positionOf(text, offset);
     return `${shortPath(context.project, context.machine.home, file)}:${line}:${column}  ${cause} ${fix}`;
   });

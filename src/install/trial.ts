@@ -1,8 +1,8 @@
 // Tries the checks that were found on the project as it is. Only one that passes, in time and without changing a file, is
 // switched on: any other would block the agent for something that it did not do.
 import type { SessionContext } from "../features/context.ts";
+import { gistOf } from "../features/excerpt.ts";
 import { nameFiles } from "../features/rule.ts";
-import { gistOf } from "../features/tasks/output.ts";
 import { concerns, type TaskRun } from "../features/tasks/plan.ts";
 import { type Progress, runAll } from "../features/tasks/run-all.ts";
 import { missingProgram } from "../features/user-command.ts";
@@ -102,7 +102,7 @@ async function objectionTo(run: TaskRun, progress: Progress, context: SessionCon
     const isSlow = result.record.durationMs >= (run.task.timeout ?? 0) * 1000;
     return isSlow
       ? `it ${result.record.problem}. --time-limit allows more`
-      : `it fails on the project as it is: ${gistOf(result.failure)}`;
+      : `it fails on the project as it is: ${gistOf(result.failure.excerpt) || result.failure.headline}`;
   }
   return result?.record.skipped;
 }

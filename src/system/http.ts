@@ -1,5 +1,4 @@
 // A POST with bounded retries. No message from here ever holds the URL, which may be a secret.
-import { unescape as percentDecode } from "node:querystring";
 import { codeOf, Fault } from "./errors.ts";
 import { pause } from "./lock.ts";
 import type { Env } from "./machine.ts";
@@ -60,39 +59,22 @@ export async function post(request: Post, retry: Retry): Promise<Answer> {
 
 async function postOnce({ url: address, headers, body }: Post): Promise<Answer & { retryAfter?: number | undefined }> {
   const url = parseUrl(address);
-  // fetch refuses a URL that holds a login, so the login moves to a header.
-  const login = basicAuthHeader(url);
-  url.username = "";
-  url.password = "";
+  // Node makes a header of a login in the URL, and would stumble over a bare % in it.
+  url.password = url.password.replace(/%(?![\da-f]{2})/gi, "%25");
   try {
-    // A redirect could take the body and its headers to another host.
-    const response = await fetch(url, {
-      method: "POST",
-      headers: { ...login, ...headers },
-      body,
-      redirect: "manual",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    const { status } = response;
-    const retryAfter = retryAfterMs(response.headers.get("retry-after") ?? "");
-    const reply = new Uint8Array(await response.arrayBuffer().catch(() => new ArrayBuffer(0)));
+    const { send } = await import("./http-send.ts");
+    const response = await send(url, { "user-agent": "hookwright", ...headers }, body, AbortSignal.timeout(TIMEOUT_MS));
+    const { statusCode: status = 0 } = response;
     return {
       status,
-      body: reply,
-      problem: response.ok ? undefined : `the server answered ${status}`,
-      retryAfter,
+      body: await (await import("node:stream/consumers")).buffer(response).catch(() => new Uint8Array()),
+      problem: status >= 200 && status < 300 ? undefined : `the server answered ${status}`,
+      retryAfter: retryAfterMs(response.headers["retry-after"] ?? ""),
     };
   } catch (error) {
-    const cause = error instanceof Error ? (codeOf(error.cause) ?? error.name) : "unknown";
+    const cause = codeOf(error) === "ABORT_ERR" ? "timed out" : (codeOf(error) ?? "unknown");
     return { status: undefined, body: new Uint8Array(), problem: `the server could not be reached (${cause})` };
   }
-}
-
-function basicAuthHeader({ username, password }: URL): Record<string, string> {
-  if (!username) return {};
-  // Unlike decodeURIComponent, this leaves a bare % as it is.
-  const login = percentDecode(`${username}:${password}`);
-  return { authorization: `Basic ${Buffer.from(login).toString("base64")}` };
 }
 
 /** Doubles each time, give or take a quarter, so that senders that failed together do not retry together. */

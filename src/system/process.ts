@@ -13,6 +13,8 @@ export interface RunOptions {
   /** An open file that takes both output streams, in their true order. */
   readonly outputTo?: number;
   readonly maxBytes?: number;
+  /** If we are killed, it is too. Otherwise it would run on with no timeout, beside whoever takes up our work. */
+  readonly endsWithUs?: boolean;
 }
 
 export interface RunResult {
@@ -57,6 +59,7 @@ async function runToEnd(argv: readonly string[], options: RunOptions): Promise<R
     return result(undefined, notStarted(error));
   }
   running.add(child);
+  const keeper = options.endsWithUs ? startKeeper(child) : undefined;
   return new Promise((resolve) => {
     let problem: string | undefined;
     let size = 0;
@@ -68,6 +71,7 @@ async function runToEnd(argv: readonly string[], options: RunOptions): Promise<R
     const finish = (): void => {
       clearTimeout(timer);
       running.delete(child);
+      void keeper?.then((each) => each?.kill());
       child.stdout?.destroy();
       child.stderr?.destroy();
       problem ??= child.signalCode ? `was ended by ${child.signalCode}` : undefined;
@@ -93,6 +97,14 @@ async function runToEnd(argv: readonly string[], options: RunOptions): Promise<R
     // A program may exit without reading its input.
     if (typeof stdin !== "number") child.stdin?.on("error", () => {}).end(stdin);
   });
+}
+
+/** A shell that waits on a pipe from us, which closes however we end. */
+async function startKeeper({ pid }: ChildProcess): Promise<ChildProcess | undefined> {
+  // Windows ends a process's children with it.
+  if (pid === undefined || process.platform === "win32") return undefined;
+  const argv = ["/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"', String(pid)];
+  return (await start(argv, { cwd: "/", env: {} }, ["pipe", "ignore", "ignore"])).on("error", () => {});
 }
 
 function inputStream(stdin: RunOptions["stdin"]): number | "ignore" | "pipe" {

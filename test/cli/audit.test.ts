@@ -156,8 +156,8 @@ describe("log", () => {
     const { stdout } = box.cli("log");
     expect(stdout.split("\n").map((line) => line.slice(21))).toEqual([
       expect.stringMatching(/^session- +Bash +echo fine +ok$/),
-      expect.stringMatching(/Bash +exit 3 +exit 3$/),
-      expect.stringMatching(/^other +deny +Read +\.env +\[protect\/secret\]$/),
+      expect.stringMatching(/Bash +exit 3 +failed, exit 3$/),
+      expect.stringMatching(/^other +deny +Read +\.env +\[protect\/secret\] refused$/),
       expect.stringContaining('\\u001b[2J\\u009b\\u202e\\n"two"'),
       "",
     ]);

@@ -54,18 +54,6 @@ test("unknown events, tools and fields, and another agent's own payload, pass", 
   for (const event of events) expect(box.hook(event), JSON.stringify(event)).toMatchObject({ ...calm, stdout: "" });
 });
 
-test("another agent's shell call in Claude Code's own form is guarded", () => {
-  const box = new Sandbox();
-  const call = {
-    hook_event_name: "preToolUse",
-    conversation_id: "a",
-    cwd: box.root,
-    tool_name: "Shell",
-    tool_input: { command: "git push -f" },
-  };
-  expect(box.hook(call, { env: { CLAUDE_PROJECT_DIR: "" } }).verdict).toBe("deny");
-});
-
 test("without CLAUDE_PROJECT_DIR, the project is found from the event, also by the entry's line", () => {
   const box = new Sandbox({ "deploy/a": "" }).install({ protect: { readOnly: ["/deploy"] } }).remove("~/.claude");
   expect(bash(box, "rm a", { env: { CLAUDE_PROJECT_DIR: "" } }, { cwd: box.path("deploy") }).reason).toContain(

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { bash, write } from "../support/claude.mjs";
-import { Sandbox } from "../support/sandbox.mjs";
+import { agent, bash, write } from "../support/claude.mjs";
+import { eventually, Sandbox } from "../support/sandbox.mjs";
 import { session } from "../support/session.ts";
 
 test("a tutorial's script works as its author meant, also after a cd", async () => {
@@ -59,4 +60,20 @@ test("other people's hooks still run, their refusals win, and their allow does n
   expect(results[0].text).toContain("Theirs says no.");
   expect(results[1].text).toContain("[protect/secret]");
   expect(box.has("allowed")).toBe(true);
+});
+
+test("a Task matcher and FileChanged fire, as they do in the client's own settings", async () => {
+  const hooks = [
+    { event: "PreToolUse", matcher: "Task", command: "touch ~/task" },
+    { event: "FileChanged", matcher: "watched.txt", command: "touch ~/changed" },
+  ];
+  const box = new Sandbox({ "watched.txt": "1\n" }).install({ hooks });
+  const change = async () => {
+    await eventually(
+      async () => box.has("~/changed") || (box.write({ "watched.txt": `${Math.random()}\n` }) && sleep(1500, false)),
+    );
+    return "Done.";
+  };
+  await session(box, [agent("Help out."), change], { agents: { "Help out.": ["Helped."] } });
+  expect([box.has("~/task"), box.has("~/changed")]).toEqual([true, true]);
 });

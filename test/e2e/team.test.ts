@@ -33,7 +33,7 @@ test.skipIf(isResident)("replay shows what would have been stopped, with no inst
   const { added, removed } = JSON.parse(box.cli("replay", "--config", "proposed.json", "--json").stdout);
   expect([added, removed]).toMatchObject([[{ rule: "custom/tags" }], [{ rule: "git/force-push" }]]);
   expect(box.cli("replay", "--all", { cwd: "~/" }).stdout).toContain("Replayed 5 calls.");
-  expect(box.cli("replay", "--since", "2099-01-01").stdout).toContain("has stored no calls");
+  expect(box.cli("replay", "--since", "2099-01-01").stdout).toContain("No agent has stored any calls");
   expect(box.tree("~/")).toEqual(before);
 });
 

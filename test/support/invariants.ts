@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { doctorContext } from "../../src/agents/claude-code/doctor/diagnose.ts";
 import { repairSettings } from "../../src/agents/claude-code/doctor/repair.ts";
+import { Joiner } from "../../src/features/audit/join.ts";
 import { encodeLogs } from "../../src/features/audit/otlp.ts";
 import { parseRecord } from "../../src/features/audit/record.ts";
-import { Joiner } from "../../src/features/audit/timeline.ts";
 import { ReportData } from "../../src/report/rows.ts";
 import { parseDocument } from "../../src/system/json-document.ts";
 import { describeMachine } from "../../src/system/machine.ts";
@@ -36,12 +36,10 @@ export const INVARIANTS = {
   "no log line crashes a reader": () =>
     fc.asyncProperty(fc.array(logLine), async (lines) => {
       const records = lines.flatMap((line) => parseRecord(line) ?? []);
-      const [joiner, report] = [new Joiner(), new ReportData()];
+      const [joiner, report] = [new Joiner(), new ReportData([])];
       const entries = [...records.flatMap((record) => joiner.add(record)), ...joiner.flush()];
-      for (const entry of entries) report.add(entry);
-      expect(entries.flatMap(({ record, result }) => (result ? [record, result] : record))).toHaveLength(
-        records.length,
-      );
+      for (const entry of entries) report.add(entry, true);
+      expect(entries.map(({ record }) => record)).toEqual(records);
       expect(
         otlp.ExportLogsServiceRequest.decode(encodeLogs(records)).resourceLogs.flatMap(
           ({ scopeLogs }) => scopeLogs[0].logRecords,

@@ -71,6 +71,8 @@ export class Sandbox {
     });
     if (!git) return;
     this.git("init", "-q");
+    // Before 2.28, git has no setting for this.
+    this.write({ ".git/HEAD": "ref: refs/heads/main\n" });
     this.commit();
   }
 

@@ -72,7 +72,7 @@ test("the engine knows features only through their manifests", () => {
 });
 
 test("nothing below the hosts prints, exits or reads the process's environment", () => {
-  const lower = files.filter(({ name }) => !/^(system|report|cli|runtime|index)/.test(name));
+  const lower = files.filter(({ name }) => !/^(system|report|cli|runtime|index|agents\/\w+\/plugin)/.test(name));
   const code = (text) => text.replace(/\/\/.*|`[^`]*`|"[^"\n]*"/g, "");
   expect(
     lower

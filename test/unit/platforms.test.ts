@@ -1,6 +1,7 @@
 // Windows and macOS, through the code that builds their paths and command lines.
 import { expect, test } from "vitest";
 import { managedFiles } from "../../src/agents/claude-code/doctor/diagnose.ts";
+import { DEFAULT_AGENT } from "../../src/agents/index.ts";
 import { desktopCommand, hasDesktop } from "../../src/features/notify/desktop.ts";
 import { terminalSequence } from "../../src/features/notify/terminal.ts";
 import { vitalName, zoneOf } from "../../src/project/zones.ts";
@@ -39,8 +40,16 @@ test("Windows paths have one spelling, and compare without case", () => {
 });
 
 test("Windows and macOS have their own system and scratch folders", () => {
-  const windows = { machine: describeMachine({ USERPROFILE: "C:\\Users\\a" }, "win32"), project: { root: "D:/shop" } };
-  const mac = { machine: describeMachine({ HOME: "/Users/a" }, "darwin"), project: { root: "/Users/a/shop" } };
+  const windows = {
+    machine: describeMachine({ USERPROFILE: "C:\\Users\\a" }, "win32"),
+    project: { root: "D:/shop" },
+    agent: DEFAULT_AGENT,
+  };
+  const mac = {
+    machine: describeMachine({ HOME: "/Users/a" }, "darwin"),
+    project: { root: "/Users/a/shop" },
+    agent: DEFAULT_AGENT,
+  };
   expect(["C:/", "C:/Users/a", "C:/Program Files", "D:/other"].map((path) => vitalName(path, windows))).toEqual([
     "the whole file system",
     "the home folder",

@@ -47,7 +47,7 @@ async function outcomeOfHook(event: Event, host: HostContext, receivedAt: number
     debug("left to another install", { event: name, level: host.level });
     return {};
   }
-  if (name === "PreToolUse") context.session.mark(servedBy("process"));
+  if (name === "PreToolUse" || name === "UserPromptSubmit") context.session.mark(servedBy("process"));
   return handleWithQuirks(event, context, receivedAt);
 }
 

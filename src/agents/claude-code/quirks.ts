@@ -2,13 +2,15 @@
 import type { Limits } from "../../core/agent.ts";
 import type { Call, Event } from "../../core/event.ts";
 import { subjectOfCall } from "../../core/event.ts";
-import type { Outcome } from "../../core/outcome.ts";
+import { combine, type Outcome } from "../../core/outcome.ts";
 import { verdictOf } from "../../core/verdict.ts";
 import { handleEvent } from "../../engine/engine.ts";
 import type { SessionContext } from "../../features/context.ts";
 import type { Session } from "../../state/session.ts";
 import { withLock } from "../../system/lock.ts";
+import { resolvePath } from "../../system/paths.ts";
 import { eventFrom, wireOf } from "./decode.ts";
+import { passedOn } from "./reply.ts";
 
 export function limits(event: Event, resident: boolean): Limits {
   if (event.name === "PreSkillShellCommand")
@@ -17,6 +19,8 @@ export function limits(event: Event, resident: boolean): Limits {
     return {
       replaceOutput: "It was in the output of a call that failed, which Claude Code lets no settings hook replace.",
     };
+  // Our check of `completion` lets every repeated stop pass.
+  if (event.kind === "stop") return event.isRepeat ? {} : { finalStop: "Its hooks run side by side." };
   return resident ? {} : { callStart: "No settings hook runs between the person's answer and the call." };
 }
 
@@ -36,7 +40,7 @@ export async function handleWithQuirks(event: Event, context: SessionContext, re
       await Promise.resolve()
         .then(() => installShellMask(context))
         .catch(() => undefined);
-      return handle(event);
+      return withWatchedFiles(await handle(event), context);
     }
     case "permission":
       return handle({ ...event, isForPerson: session.hasMark(needsApprovalKey(event.call)) });
@@ -50,6 +54,17 @@ export async function handleWithQuirks(event: Event, context: SessionContext, re
     default:
       return handle(event);
   }
+}
+
+/** The client watches the files that a FileChanged entry's matcher names. Our entry has none, so it is told them here. */
+function withWatchedFiles(outcome: Outcome, { config, cwd }: SessionContext): Outcome {
+  const names = config.hooks.flatMap((hook) =>
+    typeof hook !== "string" && hook.event === "FileChanged" ? (hook.matcher?.split("|") ?? []) : [],
+  );
+  if (names.length === 0) return outcome;
+  const fromHooks = [passedOn(outcome).specific.watchPaths ?? []].flat();
+  const watchPaths = [...names.map((name) => resolvePath(cwd, name.trim())), ...fromHooks];
+  return combine(outcome, { passOn: [{ specific: { watchPaths } }] });
 }
 
 /** A permission request does not say which call it is for, so a call that must reach the person is known by its text. */

@@ -21,7 +21,10 @@ export const ENTRY_FIELDS: ReadonlyMap<string, string> = byType({
   array: "args allowedEnvVars",
   object: "headers input",
 });
-export const ENTRY_CHOICES: Readonly<Record<string, readonly string[]>> = { shell: ["bash", "powershell"] };
+export const ENTRY_CHOICES: Readonly<Record<string, readonly string[]>> = {
+  shell: ["bash", "powershell"],
+  onFailure: ["block", "continue"],
+};
 export const SETTING_TYPES: ReadonlyMap<string, string> = byType({
   string:
     "$schema model apiKeyHelper awsCredentialExport awsAuthRefresh otelHeadersHelper outputStyle language agent plansDirectory",

@@ -11,7 +11,7 @@ export const cursor: ListedAgent = listed({
   name: "Cursor",
   signs: [".cursor", ".cursorrules"],
   sessionOf: (env) => (env.CURSOR_AGENT ? "" : undefined),
-  sent: (raw) => "cursor_version" in raw,
+  sent: (raw) => "cursor_version" in raw || "conversation_id" in raw,
   controlFiles,
   load: async () => (await import("./client.ts")).adapter,
 });

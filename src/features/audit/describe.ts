@@ -1,11 +1,13 @@
 // An event → the record that it leaves.
-import type { AuditEvent } from "../../core/audit-event.ts";
-import type { Call, Event } from "../../core/event.ts";
+import { type AuditEvent, changesFor } from "../../core/audit-event.ts";
+import type { Call, CallResult, Event } from "../../core/event.ts";
 import { isPatch } from "../../core/patch.ts";
 import { decisive, verdictOf } from "../../core/verdict.ts";
+import { redact } from "../../secrets/redact.ts";
 import { bulkHasher, sha256 } from "../../system/hash.ts";
 import { mapStrings } from "../../system/map-strings.ts";
 import { resolvePath } from "../../system/paths.ts";
+import { withoutColour } from "../../system/text.ts";
 import type { ApplyContext } from "../context.ts";
 
 /** Fields such as `content`, `newText` and `old_str`, in which tools take a file's text. */
@@ -30,7 +32,7 @@ export async function describeEvent(event: Event, context: ApplyContext): Promis
     case "session-end":
       return { type: "session-end", reason: event.reason };
     case "prompt":
-      return { type: "prompt", prompt: event.text, ...stopped };
+      return { type: "prompt", prompt: event.text, automatic: event.isAutomatic || undefined, ...stopped };
     case "before-call":
       return {
         type: "call",
@@ -54,9 +56,8 @@ export async function describeEvent(event: Event, context: ApplyContext): Promis
         ok: event.result.ok,
         exit: event.result.exitStatus,
         durationMs: event.result.durationMs,
-        output: event.result.text || undefined,
-        files: outcome.entry?.files.length ? outcome.entry.files.slice(0, MOST_FILES) : undefined,
-        undo: outcome.entry?.id,
+        output: await outputOf(event.result, context),
+        ...changesFor(outcome.entry?.id, outcome.entry?.files),
         ...stopped,
       };
     case "subagent-start":
@@ -64,12 +65,24 @@ export async function describeEvent(event: Event, context: ApplyContext): Promis
     case "subagent-stop":
       return { type: "subagent-stop", agentType: event.subagent?.type, output: event.lastMessage, ...stopped };
     case "stop":
-      return { type: "stop", ok: !outcome.gaveUp && !objection, problem: outcome.gaveUp, ...stopped };
+      return {
+        type: "stop",
+        ok: !outcome.gaveUp && !objection,
+        problem: outcome.gaveUp,
+        gaveUp: outcome.gaveUp ? true : undefined,
+        ...stopped,
+      };
     case "turn-failed":
       return { type: "stop", ok: false, problem: event.problem };
     default:
       return undefined;
   }
+}
+
+/** What went wrong is seldom at the start. Secrets are masked first, since half of one would not be found. */
+async function outputOf({ ok, text }: CallResult, { secretsIn }: ApplyContext): Promise<string | undefined> {
+  if (!text) return undefined;
+  return ok ? withoutColour(text) : (await import("../excerpt.ts")).excerpt(redact(withoutColour(text), secretsIn));
 }
 
 /** Each client has its own names for them, and a patch holds them inside its text. */

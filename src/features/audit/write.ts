@@ -15,11 +15,20 @@ import { append } from "./chain.ts";
 import { describeEvent } from "./describe.ts";
 import { auditFolder, collectorOf, readCursor } from "./export-state.ts";
 
-const LENGTHS: Readonly<Record<string, number>> = { command: 8000, from: 8000, to: 8000, prompt: 8000, output: 400 };
+const LENGTHS: Readonly<Record<string, number>> = {
+  command: 50_000,
+  from: 8000,
+  to: 8000,
+  prompt: 8000,
+  output: 400,
+  reason: 6000,
+};
+/** Of a failure, `output` is already the lines that matter. */
+const FAILURE_LENGTH = 6000;
 const DEFAULT_LENGTH = 1000;
 /** A secret that the cut runs through must still be whole when it is looked for. */
 const MARGIN = 4000;
-const LARGEST_INPUT = 32_000;
+const LARGEST_INPUT = 128_000;
 const EXPORT_EVERY_MS = 30_000;
 /** After these, nothing more may happen for a long time, so they are exported at once. */
 const PAUSES: readonly EventKind[] = ["session-start", "stop", "turn-failed", "session-end", "job-end"];
@@ -64,7 +73,8 @@ async function writeRecords(records: readonly AuditEvent[], event: Event, contex
 function cleaned(record: AuditEvent, { secretsIn }: SessionContext): AuditEvent {
   const safe = mapStrings(record, (text, key) => {
     if (SECRET_NAME.test(key) && key !== "key") return "[redacted]";
-    const length = LENGTHS[key] ?? DEFAULT_LENGTH;
+    const isOfFailure = key === "output" && "ok" in record && record.ok === false;
+    const length = isOfFailure ? FAILURE_LENGTH : (LENGTHS[key] ?? DEFAULT_LENGTH);
     return clip(redact(text.slice(0, length + MARGIN), secretsIn), length);
   });
   if (!("input" in safe)) return safe;

@@ -1,6 +1,5 @@
 import { everyInstall } from "../../core/agent.ts";
-import { ProjectState } from "../../state/project-state.ts";
-import { checkEachSource, notInstalled, ownPackages } from "../checks.ts";
+import { checkEachSource, hasRunHere, notInstalled, ownPackages } from "../checks.ts";
 import type { ReadContext } from "../context.ts";
 import type { ConfigTrouble } from "../feature.ts";
 import { formattersIn } from "./formatters.ts";
@@ -23,14 +22,13 @@ export async function checkFormatters(context: ReadContext): Promise<ConfigTroub
         severity: "warning",
         effect: `The project uses ${name}, which is not installed, so its files are not formatted.`,
         fix: "Install the project's dependencies.",
+        cause: notInstalled(name, context),
       }),
     );
-  // A formatter's config can be code. It runs only where `init` or a session has run it before, and never in a fresh clone.
-  const isKnown =
-    context.loaded.trusted && new ProjectState(context.machine, context.project).recordedRoot() !== undefined;
   const fix =
     'Format the project once, or set "format": { "always": true } to format every file that the agent changes.';
-  const mismatches = (isKnown && (await isInstalled(context)) ? await describeMismatches(context) : []).map(
+  // A formatter's config can be code.
+  const mismatches = (hasRunHere(context) && (await isInstalled(context)) ? await describeMismatches(context) : []).map(
     (effect): ConfigTrouble => ({ subject: "formatter", severity: "warning", effect, fix }),
   );
   return [...configured, ...missing, ...mismatches];

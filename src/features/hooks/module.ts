@@ -20,7 +20,8 @@ const DEFAULT_TIMEOUT = 5;
 
 export async function runModule(name: string, event: Event, context: ApplyContext): Promise<Outcome> {
   const dialect = await context.agent.userHooks();
-  const hears = (hook: HookSelector): boolean => dialect.namesOf(event).includes(hook.event) && isForTool(hook, event);
+  const hears = (hook: HookSelector): boolean =>
+    dialect.namesOf(event).includes(hook.event) && isForTool(hook, event, dialect);
   if (knownSelectors(name, context)?.some(hears) === false) return {};
   let outcome: Outcome = {};
   let realm: Realm | undefined;
@@ -40,9 +41,10 @@ export async function runModule(name: string, event: Event, context: ApplyContex
   }
 }
 
-function isForTool({ tool }: HookSelector, event: Event): boolean {
+function isForTool({ tool }: HookSelector, event: Event, dialect: UserHookDialect): boolean {
   const call = callOf(event);
-  return !tool || !call || [tool].flat().some((pattern) => matchesWildcard(pattern, call.tool));
+  if (!tool || !call) return true;
+  return dialect.namesOfTool(call.tool).some((name) => [tool].flat().some((pattern) => matchesWildcard(pattern, name)));
 }
 
 async function runOne(

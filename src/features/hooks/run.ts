@@ -7,12 +7,14 @@ import type { Outcome } from "../../core/outcome.ts";
 import { combine } from "../../core/outcome.ts";
 import type { HookExample } from "../../core/user-hooks.ts";
 import { verdictOf } from "../../core/verdict.ts";
+import { entryFilesOf } from "../../project/hook-code.ts";
 import { matchesPatterns } from "../../project/protection.ts";
 import { Fault } from "../../system/errors.ts";
+import { LIMITS } from "../../system/limits.ts";
 import { matchesWildcard } from "../../system/text.ts";
 import type { ApplyContext, ReadContext } from "../context.ts";
 import type { Applier } from "../feature.ts";
-import { nameOfHook, SCRIPT_TIMEOUT } from "./hook.ts";
+import { folderOf, nameOfHook, SCRIPT_TIMEOUT } from "./hook.ts";
 
 /** What a hook listens to, and its examples. A script is one listener, and a module may export several. */
 export interface Listener {
@@ -66,7 +68,7 @@ async function meetsCondition(
 ): Promise<boolean> {
   const [, tool, pattern = ""] = rule?.match(/^(\w+)\((.+)\)$/) ?? [];
   if (tool === undefined) return true;
-  if (call?.tool !== tool) return false;
+  if (!call || !(await context.agent.userHooks()).namesOfTool(call.tool).includes(tool)) return false;
   const { commands, files } = await context.effects(call.action);
   if (call.action.kind !== "shell") return files.some((file) => matchesPatterns([pattern], file, context, true));
   const wanted = pattern.replace(/:\*$/, " *");
@@ -93,7 +95,14 @@ export async function eventsOfHooks(context: ReadContext, mayRunCode: boolean): 
       // A module that does not load listens to nothing. Running it says why.
       const listeners = await listenersOf(hook, context).catch(() => []);
       named.push(...listeners.map(({ event }) => ({ name: event, seconds: 0 })));
-    }
+    } else named.push(...eventsWrittenIn(hook, context).map((name) => ({ name, seconds: 0 })));
   }
   return named;
+}
+
+/** As far as reading shows: each `event: "Name"` outside a comment. */
+function eventsWrittenIn(module: string, context: ReadContext): string[] {
+  const [file = ""] = entryFilesOf(module, folderOf(module, context), context);
+  const code = context.disk.text(file, LIMITS.configBytes)?.replace(/^\s*\/\/.*|\/\*[\s\S]*?\*\//gm, "") ?? "";
+  return Array.from(code.matchAll(/\bevent["']?\s*:\s*["'`](\w+)["'`]/g), ([, name = ""]) => name);
 }

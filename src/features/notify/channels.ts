@@ -39,11 +39,12 @@ export async function deliver(
   message: Message,
   context: SessionContext,
   attempts: number,
+  app: string = context.agent.name,
 ): Promise<void> {
   const { machine, project } = context;
   if (channel.via === "desktop") {
     return check(
-      await run(desktopCommand(machine, message, channel.sound ?? false, context.agent.name), {
+      await run(desktopCommand(machine, message, channel.sound ?? false, app), {
         cwd: machine.home,
         env: machine.env,
         timeoutMs: TIMEOUT_MS,

@@ -20,6 +20,7 @@ export interface Message {
 
 const HEADINGS: Readonly<Record<Occasion, (assistant: string) => string>> = {
   attention: (assistant) => `${assistant} needs you`,
+  idle: (assistant) => `${assistant} awaits your next prompt`,
   done: (assistant) => `${assistant} is done`,
   failed: (assistant) => `${assistant} could not finish`,
   blocked: () => "A call was blocked",

@@ -1,9 +1,10 @@
 // Decides whether an event is worth a notification, and on which channels.
 import type { Channel, Occasion } from "../../config/schema.ts";
 import type { Event } from "../../core/event.ts";
-import type { Outcome, TerminalNotice } from "../../core/outcome.ts";
+import { combineAll, type Outcome, type TerminalNotice } from "../../core/outcome.ts";
 import { reasonOf, verdictOf } from "../../core/verdict.ts";
 import { changeByPath, changesOfSession, changesOfTurn } from "../../history/changes.ts";
+import { redact } from "../../secrets/redact.ts";
 import type { Machine } from "../../system/machine.ts";
 import { slugOf } from "../../system/slug.ts";
 import type { ApplyContext } from "../context.ts";
@@ -22,7 +23,7 @@ interface News {
   readonly text: string;
 }
 
-const DEFAULT_OCCASIONS: readonly Occasion[] = ["attention", "done", "failed"];
+const DEFAULT_OCCASIONS: readonly Occasion[] = ["attention", "idle", "done", "failed"];
 const LONG_TURN_MS = 30_000;
 
 export function defaultChannel(machine: Machine): Channel {
@@ -30,31 +31,43 @@ export function defaultChannel(machine: Machine): Channel {
 }
 
 export const announce: Applier<Announced> = async (event, context) => {
-  const { session } = context;
+  const { session, agent, config } = context;
   const turn = currentTurn(session);
   if (event.kind === "stop" && event.waitsForSubagents) session.write(TURN, { ...turn, waiting: true });
   const news = newsOf(event, context);
-  if (!news) return undefined;
-  const { occasion, text } = news;
+  if (news?.occasion === "done" && config.completion && agent.limits(event, context.resident).finalStop) {
+    session.write(TURN, { ...turn, held: { text: redact(news.text, context.secretsIn), at: Date.now() } });
+    return undefined;
+  }
+  // Only these show that the stop which was held has stood.
+  const held = news?.occasion === "idle" || news?.occasion === "end" ? turn.held : undefined;
+  const done = held && (await tell({ occasion: "done", text: held.text }, held.at, context));
+  return combineAll([done, news && (await tell(news, Date.now(), context))]);
+};
+
+async function tell({ occasion, text }: News, at: number, context: ApplyContext): Promise<Outcome | undefined> {
+  const { session } = context;
+  const turn = currentTurn(session);
   const endsTurn = occasion === "done" || occasion === "failed";
   if (endsTurn && (turn.ended === occasion || turn.ended === "failed")) return undefined;
 
-  const elapsed = Date.now() - (occasion === "end" ? turn.sessionStarted : turn.started);
+  const elapsed = at - (occasion === "end" ? turn.sessionStarted : turn.started);
   // The idle reminder follows every turn, and is no news to a channel that announced the turn's end.
-  const isReminder = event.kind === "notification" && event.awaits === "idle";
-  const isTold = (channel: Channel): boolean => isReminder && !!(turn.waiting || turn.told?.includes(keyOf(channel)));
+  const isTold = (channel: Channel): boolean =>
+    occasion === "idle" && !!(turn.waiting || turn.told?.includes(keyOf(channel)));
   const channels = channelsFor(occasion, elapsed, context).filter((channel) => !isTold(channel));
-  if (endsTurn) session.write(TURN, { ...turn, waiting: false, ended: occasion, told: channels.map(keyOf) });
+  if (endsTurn)
+    session.write(TURN, { ...turn, waiting: false, held: undefined, ended: occasion, told: channels.map(keyOf) });
   if (channels.length === 0) return undefined;
 
   const files = changeByPath(occasion === "end" ? changesOfSession(context) : changesOfTurn(context)).size;
   return send(channels, compose(occasion, text, elapsed, files, context), context);
-};
+}
 
 function newsOf(event: Event<Announced>, { outcome, agent, machine }: ApplyContext): News | undefined {
   switch (event.kind) {
     case "notification":
-      return { occasion: "attention", text: event.message };
+      return { occasion: event.awaits === "idle" ? "idle" : "attention", text: event.message };
     case "before-call": {
       // Where nobody can be asked, `ask` is a refusal too.
       const isPutToPerson = verdictOf(outcome) === "ask" && agent.isAttended(machine.env);
@@ -93,7 +106,13 @@ async function send(channels: readonly Channel[], message: Message, context: App
     if (channel.via === "terminal") {
       const sequence = terminalSequence(message, context.agent.name, context.machine.env);
       terminal = { title: message.title, body: message.body, sequence };
-    } else await context.enqueue("notify", key, { channel, message, queuedAt: Date.now() } satisfies NotifyJob);
+    } else
+      await context.enqueue("notify", key, {
+        channel,
+        message,
+        app: context.agent.name,
+        queuedAt: Date.now(),
+      } satisfies NotifyJob);
   }
   return { terminal };
 }

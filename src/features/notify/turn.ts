@@ -8,6 +8,8 @@ export interface Turn {
   readonly started: number;
   /** It stopped, but subagents still run, and their end will wake it. */
   readonly waiting?: boolean;
+  /** It stopped, but the client's own check may still send it back. */
+  readonly held?: { readonly text: string; readonly at: number } | undefined;
   /** How its end was announced, and on which channels. */
   readonly ended?: Occasion;
   readonly told?: readonly string[];

@@ -86,7 +86,7 @@ export const addDryRun: Decider<"before-call"> = async ({ call }, context) => {
   return {
     call: rewritten,
     notes: [
-      `hookwright added ${names}, as this project requires. The output shows what would happen; nothing was changed by it. Only the person can run it for real.`,
+      `hookwright added ${names}, as this project requires. With that it only shows what it would do, and only the person can run it for real. Any other command in the line runs as written.`,
     ],
     records: [{ type: "rewrite", rule: "rewrite/dry-run", from: action.command, to: command }],
   };

@@ -17,7 +17,7 @@ const SPELLINGS: readonly (readonly [RegExp, ...flags: string[]])[] = [
   [/^git (clean|push|fetch|add|commit|rm|mv|prune) /, "--dry-run"],
   // Their scripts, such as postpublish, would still run.
   [/^p?npm publish /, "--dry-run", "--ignore-scripts"],
-  [/^npm (install|ci|uninstall|update|dedupe|prune|unpublish) /, "--dry-run", "--ignore-scripts"],
+  [/^npm (install|ci|update|dedupe|prune|unpublish) /, "--dry-run", "--ignore-scripts"],
   [/^(cargo|poetry|uv) publish |^pip3? install |^helm (install|upgrade|uninstall|rollback) /, "--dry-run"],
   [
     /^(kubectl|oc) (apply|create|delete|replace|patch|scale|label|annotate|drain|cordon|taint|run|expose|set \S+|rollout undo) /,
@@ -26,7 +26,7 @@ const SPELLINGS: readonly (readonly [RegExp, ...flags: string[]])[] = [
   [/^aws s3 (cp|mv|rm|sync) /, "--dryrun"],
   [/^aws ec2 \S+ |^(rsync|rclone) /, "--dry-run"],
   [/^ansible(-playbook)? /, "--check"],
-  [/^pulumi (destroy|refresh|import) /, "--preview-only"],
+  [/^pulumi (destroy|refresh) /, "--preview-only"],
 ];
 
 export function spellingOf({ program, args }: Invocation): Spelling | undefined {

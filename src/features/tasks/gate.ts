@@ -5,10 +5,11 @@ import type { SessionValue } from "../../state/session.ts";
 import { valueFor } from "../../state/session.ts";
 import { someOf } from "../../system/text.ts";
 import type { ApplyContext } from "../context.ts";
+import { gistOf } from "../excerpt.ts";
 import type { Applier } from "../feature.ts";
 import { defer } from "./deferred.ts";
 import { type Failing, failingAmong, OldFailures } from "./old-failures.ts";
-import { describeFailure, gistOf } from "./output.ts";
+import { describeFailure } from "./output.ts";
 import { planRuns, tasksAt } from "./plan.ts";
 import { reportOn, runAll } from "./run-all.ts";
 
@@ -99,7 +100,9 @@ function toldMark(label: string): string {
 
 /** On one line, since a client may show each line as a message of its own. */
 function summaryOf([first, ...rest]: readonly Failing[]): string {
-  return first ? `${rest.length > 0 ? `${first.label}: ` : ""}${gistOf(first)} Full log: ${first.logFile}` : "";
+  return first
+    ? `${rest.length > 0 ? `${first.label}: ` : ""}${gistOf(first.excerpt) || first.headline} Full log: ${first.logFile}`
+    : "";
 }
 
 function reportGivingUp(failing: readonly Failing[], who: string): Outcome {

@@ -10,11 +10,12 @@ import { nameOf, parentOf } from "../../system/paths.ts";
 import { failureOf, type RunResult } from "../../system/process.ts";
 import { unique } from "../../system/text.ts";
 import type { SessionContext } from "../context.ts";
+import { excerpt } from "../excerpt.ts";
 import { secretsToMask } from "../screen.ts";
 import { untrustedCodeIn } from "../untrusted.ts";
 import { missingProgram, placeholdersIn, runOnFiles } from "../user-command.ts";
 import type { TaskFailure } from "./output.ts";
-import { excerpt, ranNoTests } from "./output.ts";
+import { ranNoTests } from "./output.ts";
 import { labelOf, type TaskRun } from "./plan.ts";
 import { timeoutOf } from "./timeouts.ts";
 
@@ -54,7 +55,7 @@ export async function runTask(run: TaskRun, context: SessionContext): Promise<Ta
   const label = labelOf(run);
   const started = Date.now();
   const recordOf = (
-    how: Pick<TaskResult["record"], "ok" | "skipped"> & { problem?: string },
+    how: Pick<TaskResult["record"], "ok" | "skipped" | "output"> & { problem?: string },
   ): TaskResult["record"] => ({
     type: "task",
     name: task.name,
@@ -91,8 +92,17 @@ export async function runTask(run: TaskRun, context: SessionContext): Promise<Ta
       `The task "${task.name}" needs ${missing}, which is not installed. Install it, or take the task out of the config.`,
     );
   if (isIdle) return skip(results.length === 0 ? "its files are gone" : "it found no tests");
-  const failure = problem && { headline: `The task "${label}" ${problem}.`, excerpt: excerpt(output), logFile };
-  return { run, label, output, wasWhole, failure: failure || undefined, record: recordOf({ ok: !problem, problem }) };
+  const failure = problem
+    ? { headline: `The task "${label}" ${problem}.`, excerpt: excerpt(output), logFile }
+    : undefined;
+  return {
+    run,
+    label,
+    output,
+    wasWhole,
+    failure,
+    record: recordOf({ ok: !problem, problem, output: failure?.excerpt }),
+  };
 }
 
 /** Tests are selected by what imports the change, or else all are run. */
@@ -118,7 +128,7 @@ async function attempt(
   const descriptor = inPrivateFolder(parentOf(logFile), () => openSync(logFile, "a+", OWNER_FILE));
   try {
     const extraEnv = { ...pythonPathFor(run, context), ...task.env };
-    const options = { cwd, root, timeoutMs: timeoutOf(task) * 1000, outputTo: descriptor, extraEnv };
+    const options = { cwd, root, timeoutMs: timeoutOf(task) * 1000, outputTo: descriptor, extraEnv, endsWithUs: true };
     const results = await runOnFiles(command, { files, isAll }, options, context);
     const output = await maskLog(descriptor, context);
     return {

@@ -11,6 +11,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+export function link(text: string, onclick: () => void): HTMLButtonElement {
+  return element("button", { type: "button", className: "link", title: text, onclick }, text);
+}
+
 export function byId<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }

@@ -1,24 +1,25 @@
-import { duration, groupBy } from "../../system/text.ts";
+// The summaries above the timeline.
+import { duration, groupBy, unique } from "../../system/text.ts";
 import type { Row } from "../data.ts";
-import { byId, count, element, empty, fill, moment, paged, table } from "./dom.ts";
-
-export type Choose = (control: "search" | "session", value: string) => void;
+import { byId, count, element, empty, fill, link, moment, paged, table } from "./dom.ts";
+import type { Choose } from "./filters.ts";
+import { changedBy, firstPromptOf, projectOf, sessionOf, spanOf, type Tone, toneOf, wasStopped } from "./log.ts";
 
 const BUCKETS = 60;
 const TOP = 6;
-
-function stateOf({ verdict, failed }: Row): string {
-  if (verdict) return "stopped";
-  return failed ? "failed" : "passed";
-}
+const TONES: readonly Tone[] = ["failed", "stopped", "flagged", "passed"];
 
 export function drawTotals(rows: readonly Row[]): void {
+  const withFate = (wanted: Row["fate"]): number => rows.filter(({ fate }) => fate === wanted).length;
   const totals = {
     Sessions: new Set(rows.map(({ session }) => session)).size,
     "Tool calls": rows.filter(({ isCall }) => isCall).length,
-    Stopped: rows.filter(({ verdict }) => verdict).length,
+    Refused: withFate("refused"),
+    "Asked and refused": withFate("asked and refused"),
+    "Asked and ran": withFate("asked and ran"),
+    "Denied afterwards": withFate("denied afterwards"),
     Failed: rows.filter(({ failed }) => failed).length,
-    "Files changed": new Set(rows.flatMap(({ files }) => files ?? [])).size,
+    "Files changed": new Set(rows.flatMap(changedBy)).size,
   };
   byId("totals").replaceChildren(
     ...Object.entries(totals).map(([label, value]) =>
@@ -27,7 +28,7 @@ export function drawTotals(rows: readonly Row[]): void {
   );
 }
 
-function bars(rows: readonly Row[], className: string): HTMLElement {
+function bars(rows: readonly Row[]): HTMLElement {
   const [start, end] = spanOf(rows);
   const width = (end - start + 1) / BUCKETS;
   const buckets = groupBy(rows, ({ time }) => Math.floor((time - start) / width));
@@ -37,17 +38,19 @@ function bars(rows: readonly Row[], className: string): HTMLElement {
   );
   return element(
     "div",
-    { className, role: "img", ariaLabel: `${count(rows.length)} records from ${moment(start)} to ${moment(end)}` },
+    {
+      className: "chart",
+      role: "img",
+      ariaLabel: `${count(rows.length)} records from ${moment(start)} to ${moment(end)}`,
+    },
     ...columns,
   );
 }
 
 /** One column of a chart: a stack with a part for each state. */
 function column(rows: readonly Row[], time: number, tallest: number): HTMLElement {
-  const byState = groupBy(rows, stateOf);
-  const parts = ["failed", "stopped", "passed"]
-    .map((state) => ({ state, size: byState.get(state)?.length ?? 0 }))
-    .filter(({ size }) => size > 0);
+  const byState = groupBy(rows, toneOf);
+  const parts = TONES.map((state) => ({ state, size: byState.get(state)?.length ?? 0 })).filter(({ size }) => size > 0);
   const summary = parts.map(({ state, size }) => `${count(size)} ${state}`).join(", ") || "nothing";
   const blocks = parts.map(({ state, size }) => {
     const block = element("span", { className: state });
@@ -57,48 +60,40 @@ function column(rows: readonly Row[], time: number, tallest: number): HTMLElemen
   return element("div", { title: `${moment(time)}: ${summary}` }, ...blocks);
 }
 
-export function spanOf(rows: readonly Row[]): [number, number] {
-  return rows.reduce<[number, number]>(
-    ([start, end], { time }) => [Math.min(start, time), Math.max(end, time)],
-    [rows[0]?.time ?? 0, 0],
-  );
-}
-
 export function drawActivity(rows: readonly Row[]): void {
   if (rows.length === 0) {
     fill("activity", empty("Nothing matches."));
     return;
   }
   const [start, end] = spanOf(rows);
-  const keys = ["passed", "stopped", "failed"].map((state) =>
-    element("span", {}, element("i", { className: state }), state),
-  );
+  const keys = TONES.toReversed().map((state) => element("span", {}, element("i", { className: state }), state));
   const legend = element("span", { className: "legend" }, ...keys);
   const axis = [element("span", {}, moment(start)), legend, element("span", {}, moment(end))];
-  fill("activity", bars(rows, "chart"), element("p", { className: "axis" }, ...axis));
+  fill("activity", bars(rows), element("p", { className: "axis" }, ...axis));
 }
 
-function ranking(panel: string, names: readonly string[], nothing: string, choose: Choose): void {
+function ranking(panel: string, names: readonly string[], nothing: string, choose: (name: string) => void): void {
   const byName = groupBy(names, (name) => name);
   const top = Array.from(byName, ([name, { length }]) => ({ name, length })).sort((a, b) => b.length - a.length);
   const item = ({ name, length }: (typeof top)[number]): HTMLElement =>
     element(
       "li",
       {},
-      element("button", { type: "button", title: name, onclick: () => choose("search", name) }, name),
+      link(name, () => choose(name)),
       element("span", {}, count(length)),
     );
   if (top.length === 0) fill(panel, empty(nothing));
   else paged(panel, top, TOP, (page) => element("ol", {}, ...page.map(item)));
 }
 
-export function drawRankings(rows: readonly Row[], choose: Choose): void {
-  const rules = rows.flatMap(({ verdict, rule }) => (verdict && rule ? [rule] : []));
+/** Of a part of the log, it cannot be said that nothing happened. */
+export function drawRankings(rows: readonly Row[], isPartial: boolean, choose: Choose): void {
+  const rules = rows.filter(wasStopped).flatMap(({ rule }) => rule ?? []);
   const failures = rows.filter(({ failed }) => failed).map(({ subject, kind }) => subject || kind);
-  const changedFiles = rows.flatMap(({ files }) => files ?? []);
-  ranking("stopped", rules, "Nothing was stopped.", choose);
-  ranking("failing", failures, "Nothing failed.", choose);
-  ranking("files", changedFiles, "No file was changed.", choose);
+  const nothing = (sentence: string): string => (isPartial ? "None among the entries shown." : sentence);
+  ranking("stopped", rules, nothing("Nothing was stopped."), (rule) => choose("search", rule));
+  ranking("failing", failures, nothing("Nothing failed."), (subject) => choose("search", subject));
+  ranking("files", rows.flatMap(changedBy), nothing("No file was changed."), (name) => choose("file", name));
 }
 
 export function drawHookTimes(rows: readonly Row[]): void {
@@ -116,50 +111,18 @@ export function drawHookTimes(rows: readonly Row[]): void {
   fill("hooks", lines.length > 0 ? table(["Kind", "Median", "95th", "Total"], lines) : empty("Nothing was timed."));
 }
 
-export function drawSessions(rows: readonly Row[], ids: readonly string[], choose: Choose): void {
-  const line = ([session, group]: [number, Row[]]): (Node | string)[] => {
-    const [start, end] = spanOf(group);
-    return [
-      element(
-        "button",
-        { type: "button", onclick: () => choose("session", String(session)) },
-        ids[session]?.slice(0, 8),
-      ),
-      moment(start),
-      duration(end - start),
-      element("span", { className: "clipped" }, group.find(({ kind }) => kind === "prompt")?.subject),
-      bars(group, "chart strip"),
-      count(group.filter(({ isCall }) => isCall).length),
-    ];
-  };
-  const sessions = [...groupBy(rows, ({ session }) => session)].reverse();
+/** The filters choose the sessions, but what is said of each is of all of it. */
+export function drawSessions(rows: readonly Row[], choose: Choose): void {
+  const sessions = unique(rows.map(sessionOf)).sort((one, other) => other.start - one.start);
+  const line = (session: (typeof sessions)[number]): (Node | string)[] => [
+    moment(session.start),
+    link(firstPromptOf(session), () => choose("session", session.id)),
+    projectOf(session).name,
+    session.agent,
+    duration(session.end - session.start),
+    count(session.calls),
+  ];
   paged("sessions", sessions, 5, (page) =>
-    table(["Session", "Started", "Lasted", "First prompt", "Course", "Calls"], page.map(line)),
-  );
-}
-
-export function drawTimeline(rows: readonly Row[]): void {
-  const what = ({ subject, detail, files }: Row): Node => {
-    const more = [detail, files && `Changed: ${files.join(", ")}`].filter(Boolean).join("\n");
-    const isLong = subject.length > 100 || subject.includes("\n");
-    if (!more && !isLong) return element("code", {}, subject);
-    return element(
-      "details",
-      {},
-      element("summary", {}, element("code", {}, subject)),
-      element("pre", {}, [isLong && subject, more].filter(Boolean).join("\n\n")),
-    );
-  };
-  const result = (row: Row): Node =>
-    element(
-      "span",
-      { className: `result ${stateOf(row)}` },
-      [row.verdict, row.rule, row.outcome].filter(Boolean).join(" "),
-    );
-  paged("timeline", rows, 100, (page) =>
-    table(
-      ["Time", "Kind", "What", "Outcome"],
-      page.map((row) => [moment(row.time), row.kind, what(row), result(row)]),
-    ),
+    table(["Started", "First prompt", "Project", "Agent", "Lasted", "Calls"], page.map(line)),
   );
 }

@@ -24,7 +24,7 @@ export const FILES = {
     { event: "UserPromptSubmit", run: () => ({ context: "The ticket is SHOP-12." }) },
   ];\n`,
 };
-export const SERVER = (box) => [`${CHECKOUT}/test/agents/support/mcp-server.mjs`, box.path(".env")];
+export const SERVER = (box) => [`${CHECKOUT}/test/support/mcp-server.mjs`, box.path(".env")];
 
 export const CONFIG = {
   protect: { readOnly: ["vendor/"], secret: ["customers.txt"] },

@@ -55,6 +55,7 @@ export function missingPrograms({ shell, text, machine }: HookCommand): CommandR
       rule: "program-not-found",
       severity: isCertain ? "error" : "warning",
       effect: `${name} is not on PATH here, so ${isCertain ? "the hook fails each time" : "this part of the hook fails"}.`,
+      cause: `${name} is not installed`,
       fix: `Install ${name}, or give its full path.`,
     });
   }

@@ -6,11 +6,12 @@ import { parseDocument } from "../../../system/json-document.ts";
 import type { Machine } from "../../../system/machine.ts";
 import { realPath } from "../../../system/paths.ts";
 import { managedFolder, settingsFile } from "../files.ts";
+import { rejectionsByClient } from "../judgement.ts";
 import { checkCommandHook } from "./command-hook.ts";
 import { listHooks } from "./hook-list.ts";
 import { checkMatchers } from "./matchers.ts";
 import { checkCondition, checkTimeout } from "./selection.ts";
-import { checkStructure } from "./structure.ts";
+import { asFinding, checkStructure } from "./structure.ts";
 
 export interface DoctorContext {
   readonly root: string;
@@ -64,4 +65,13 @@ export function diagnose(source: SettingsSource, context: DoctorContext): Findin
     ...checkCommandHook(source, hook, context),
   ]);
   return [...structural, ...checkMatchers(source, document.root), ...ofHooks];
+}
+
+/** The client knows of more wrong values than we do. It reads managed files more leniently, so it is not shown those. */
+export async function diagnoseWithClient(source: SettingsSource, context: DoctorContext): Promise<Finding[]> {
+  const own = diagnose(source, context);
+  const isIgnored = own.some(({ stopsHooks }) => stopsHooks === "file");
+  if (isIgnored || source.level === "managed") return own;
+  const said = await rejectionsByClient(source.text, context.machine);
+  return [...own, ...said.map((each) => asFinding(source, { ...each, kind: "setting-type", fatal: true }))];
 }

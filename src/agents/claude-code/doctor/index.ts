@@ -5,7 +5,7 @@ import { configFileOf } from "../../../config/sources.ts";
 import type { Level } from "../../../core/project.ts";
 import type { AgentDoctor, Examination, Repairs } from "../../../doctor/agent-doctor.ts";
 import { type Finding, findingAt, type SettingsSource } from "../../../doctor/finding.ts";
-import { checkOwnInstall, type Trial } from "../../../doctor/own-install.ts";
+import { checkOwnInstall, type InstallReport, type Trial } from "../../../doctor/own-install.ts";
 import { vocabularyOf } from "../../../engine/rules.ts";
 import type { ReadContext, SessionContext } from "../../../features/context.ts";
 import { Plan } from "../../../install/plan.ts";
@@ -17,9 +17,10 @@ import { hookEntries } from "../../entries-edit.ts";
 import { shellEvent } from "../decode.ts";
 import { type FoundInstall, findInstalls } from "../install/entries.ts";
 import { entryLine } from "../install/entry-line.ts";
-import { diagnose, doctorContext, readSettings } from "./diagnose.ts";
+import { diagnoseWithClient, doctorContext, readSettings } from "./diagnose.ts";
 import { repairSettings } from "./repair.ts";
 import { describePath } from "./resident-path.ts";
+import { unservedSessions } from "./unserved.ts";
 
 export const doctor: AgentDoctor = { examine };
 
@@ -28,23 +29,33 @@ async function examine(context: SessionContext, root: string): Promise<Examinati
   const sources = readSettings(machine, root);
   const checking = doctorContext(machine, root, sources);
   const [install] = findInstalls(machine, project);
-  const own =
-    install &&
-    (await checkOwnInstall(context, { agent: context.agent, install, trial: trialOf(install), obstacles: [] }));
+  const ofSettings = (await Promise.all(sources.map((source) => diagnoseWithClient(source, checking)))).flat();
+  const own = install && (await checkInstall(context, install, ofSettings));
   const hooks = sources.reduce((sum, source) => sum + hooksIn(source), 0);
   const distrust = loaded.trusted ? "" : " This project is not trusted, so nothing of its own is run.";
   return {
-    findings: [
-      ...sources.flatMap((source) => diagnose(source, checking)),
-      ...inSubfolder(context.cwd, root, sources),
-      ...(own?.findings ?? []),
-    ],
+    findings: [...ofSettings, ...inSubfolder(context.cwd, root, sources), ...(own?.findings ?? [])],
     summary: [
       ["Checked", `${plural(hooks, "hook")} in ${plural(sources.length, "settings file")}`],
       [context.agent.name, install && `${install.version}, ${install.level} install. ${own?.proof ?? ""}${distrust}`],
       ["  path", install && (await describePath(context, install.level))],
     ],
   };
+}
+
+/** Starting the hook by hand proves nothing where the client would not start it. */
+async function checkInstall(
+  context: SessionContext,
+  install: FoundInstall,
+  ofSettings: readonly Finding[],
+): Promise<InstallReport> {
+  const obstacles = unservedSessions(context, install);
+  const report = await checkOwnInstall(context, { agent: context.agent, install, trial: trialOf(install), obstacles });
+  const isIgnored = ofSettings.some(
+    ({ file, stopsHooks }) => stopsHooks === "all" || (stopsHooks && file === install.file),
+  );
+  if (isIgnored) return { ...report, proof: "Claude Code would not start it: see above." };
+  return obstacles.length > 0 ? { ...report, proof: "Sessions have run without it: see above." } : report;
 }
 
 function trialOf({ level, entries }: FoundInstall): Trial {

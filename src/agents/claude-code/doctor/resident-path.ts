@@ -2,6 +2,7 @@
 import type { Level } from "../../../core/project.ts";
 import type { SessionContext } from "../../../features/context.ts";
 import { servedBy } from "../../../state/served.ts";
+import type { Session } from "../../../state/session.ts";
 import { exists, readJson } from "../../../system/files.ts";
 import { realPath, upwards } from "../../../system/paths.ts";
 import { isOlder } from "../../../system/versions.ts";
@@ -28,10 +29,15 @@ export async function describePath({ machine, project, session }: SessionContext
       "Claude Code loads a project's mod only in a folder that you have trusted. Start it here once, and accept its question.",
     );
   }
-  const lastUse = (path: "mod" | "process"): number =>
-    Math.max(0, ...session.others().map((other) => other.markedAt(servedBy(path)) ?? 0));
-  if (lastUse("process") > lastUse("mod"))
-    return "resident from the next session on, as far as can be seen. The last session ran cold: if the next does too, your organisation's policy forbids mods.";
-  if (lastUse("mod") > 0) return "resident, with one Node process for a session, as in the last session here.";
-  return "resident, with one Node process for a session: the mod is installed, and nothing is known to stop it.";
+  const lastUse = (each: Session): number =>
+    Math.max(each.markedAt(servedBy("mod")) ?? 0, each.markedAt(servedBy("process")) ?? 0);
+  const [last] = session
+    .others()
+    .filter(lastUse)
+    .sort((one, other) => lastUse(other) - lastUse(one));
+  if (last?.hasMark(servedBy("mod")))
+    return "resident, with one Node process for a session, as in the last session here.";
+  if (last)
+    return "cold in the last session, and nothing that can be seen stops the mod now. If the next runs cold too, your organisation's policy forbids mods.";
+  return "not known yet, since no session has run here. The mod is installed, and nothing is known to stop it.";
 }

@@ -58,13 +58,14 @@ export function checkStructure(source: SettingsSource, document: JsonDocument): 
   ];
 }
 
-function asFinding(source: SettingsSource, problem: SettingsProblem, root: Node | undefined): Finding {
+export function asFinding(source: SettingsSource, problem: SettingsProblem, root?: Node): Finding {
   const cost = problem.fatal ? "Claude Code ignores this whole file, its permissions too." : "This hook never runs.";
   return findingAt(source, problem.offset, {
     rule: RULES[problem.kind],
     severity: "error",
     effect: `${problem.cause} ${cost}`,
     fix: problem.fix,
+    stopsHooks: problem.fatal ? "file" : undefined,
     repair: repairFor(problem, root),
   });
 }
@@ -144,6 +145,7 @@ function switchesOff(source: SettingsSource, root: Node | undefined): Finding[] 
       rule,
       severity: "error",
       effect: `"${name}" is set. ${effect}`,
+      stopsHooks: "all",
       fix,
     });
   });

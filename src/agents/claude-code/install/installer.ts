@@ -6,6 +6,7 @@ import { isOlder } from "../../../system/versions.ts";
 import { EVENT_NAMES } from "../events.ts";
 import { settingsFile } from "../files.ts";
 import { claudeCode } from "../index.ts";
+import { rejectionsByClient } from "../judgement.ts";
 import { rejectionsOf } from "../settings.ts";
 import { slashCommandFiles } from "../slash-commands.ts";
 import { clientVersion, SINCE } from "./client.ts";
@@ -19,6 +20,7 @@ export const installer: Installer = {
   settingsFile,
   findInstall,
   rejections: (text) => rejectionsOf(parseDocument(text)),
+  rejectionsByClient,
   withEntries: editSettings,
   withoutEntries: (text) => withEntries(text, []),
   isEmpty: (text) => text.trim() === "{}",

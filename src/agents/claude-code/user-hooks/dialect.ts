@@ -8,7 +8,7 @@ import { callFrom } from "../calls.ts";
 import { eventFrom, wireOf } from "../decode.ts";
 import type { HookEvent } from "../events.ts";
 import { EVENT_NAMES, isOneOf, TOOL_EVENTS } from "../events.ts";
-import { matchesEvent, matchesName } from "../matcher.ts";
+import { matchesEvent, matchesName, namesOfTool } from "../matcher.ts";
 import type { PassedOn } from "../reply.ts";
 import { tutorialVariables, withTutorialFields } from "./tutorial.ts";
 
@@ -29,6 +29,7 @@ export const dialect: UserHookDialect = {
   hear: (event, run) => run(event),
   // A skill's inline command is a shell call like any other.
   namesOf: ({ name }) => (name === "PreSkillShellCommand" ? [name, "PreToolUse"] : [name]),
+  namesOfTool,
   selects: ({ event: name, matcher }, event) => name === event.name && matchesEvent(matcher, wireOf(event)),
   present: (event) => ({ ...asItStands(event) }),
   scriptInput: (event, turn) => ({

@@ -1,0 +1,54 @@
+// Cuts the output of something that failed to the lines that matter.
+import { clip, oneLine, withoutColour } from "../system/text.ts";
+
+const MOST_LINES = 60;
+export const TAIL_LINES = 15;
+const TROUBLE =
+  /\b(error|fail(ed|ure|s)?|panic(ked)?|exception|traceback|assert\w*|expected|received|cannot|undefined)\b|Error\b|[✗✖×●]|^E {2}|^\S+:\d+:/i;
+/** Totals change whenever any test is added. */
+const TOTALS = /\d+ (passed|failed|errors?|problems?|tests?|skipped)\b|Failed (Tests|Suites) \d|\[\s*\d+%\]/i;
+const STATUS_ONLY = /^Exit code \d+$/;
+
+/** A test that passed may well have "error" or "fail" in its name. */
+const PASSING =
+  /^\s*([✓✔√↓○] |PASS\b|ok \s*\S|\(pass\)|--- (PASS|SKIP)|=== (RUN|PAUSE|CONT)|\? .*\[no test files\]|test .* \.\.\. (ok|ignored)$)| (PASSED|SKIPPED)\b|^(\S+ )?[.sx]+ *\[ *\d+%\]$/;
+/** The lines in which test runners name a failed test, or the place where it failed. */
+const NAMES_FAILURE =
+  /^\s*(FAIL(ED)?\b|ERROR\b|--- FAIL|not ok\b|\(fail\)|[✗✖×●] |test .* FAILED$)|^\s*(❯ |at (.* \()?)?(?!.*node_modules|node:)[^\s(]+\.\w+[:(]\d+/;
+
+export const isTelling = (line: string): boolean =>
+  (TROUBLE.test(line) || NAMES_FAILURE.test(line)) && !TOTALS.test(line);
+
+export function linesOf(output: string): string[] {
+  // A progress bar rewrites its line, and only the last version was ever meant to be read.
+  return withoutColour(output)
+    .split(/\r?\n/)
+    .map((line) => clip(line.slice(line.lastIndexOf("\r") + 1).trimEnd(), 300))
+    .filter((line) => line !== "" && !PASSING.test(line));
+}
+
+export function excerpt(output: string): string {
+  const lines = linesOf(output);
+  const kept = new Set(lines.map((_, index) => index).slice(lines.length > MOST_LINES ? -TAIL_LINES : 0));
+  // The names and places come first, so that one long trace cannot push the other failures out.
+  for (const [index, line] of lines.entries())
+    if (kept.size < MOST_LINES * 0.7 && NAMES_FAILURE.test(line)) kept.add(index);
+  for (const [index, line] of lines.entries()) {
+    if (kept.size >= MOST_LINES) break;
+    if (TROUBLE.test(line)) for (let near = index - 1; near <= index + 3; near++) kept.add(near);
+  }
+  const shown = lines.flatMap((line, index) =>
+    kept.has(index) ? [line] : kept.has(index - 1) || index === 0 ? ["…"] : [],
+  );
+  const text = shown.join("\n");
+  return text.length > 5000 ? `${clip(text, 3000)}\n${text.slice(-2000)}` : text;
+}
+
+/** For the person: the first thing that went wrong, on one line. */
+export function gistOf(lines: string): string {
+  const all = lines.split("\n").filter((line) => !TOTALS.test(line) && !STATUS_ONLY.test(line));
+  const best = [/^\s*(FAIL|ERROR|--- FAIL|not ok|\(fail\)|[✗✖×●] )/, TROUBLE].map((pattern) =>
+    all.find((line) => pattern.test(line)),
+  );
+  return oneLine(best.find(Boolean) ?? all.at(-1) ?? "", 160);
+}
