@@ -3,7 +3,8 @@ import type { GitLocation, GitOptions } from "../core/disk.ts";
 import type { Env } from "../system/machine.ts";
 import { run } from "../system/process.ts";
 
-const SAFE_SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "core.quotePath=false"];
+/** Before 2.36, git would take `false` for the name of a monitor program. */
+const SAFE_SETTINGS = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.quotePath=false"];
 const SAFE_OPTIONS = ["--no-optional-locks", ...SAFE_SETTINGS.flatMap((setting) => ["-c", setting])];
 /** Inherited from a git hook or a shell, these would point git at another repository or change how it reads paths. */
 const REDIRECTING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|TRACE.*|\w+_PATHSPECS)$/;

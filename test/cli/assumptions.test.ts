@@ -113,3 +113,9 @@ test("a killed worker's task ends with it, and so never runs beside its second s
   process.kill(Number(worker), "SIGKILL");
   await eventually(() => expect(box.run(["ps", "-o", "stat=", "-p", task]).stdout).toMatch(/^(Z.*)?\s*$/));
 });
+
+test("doctor says when git is too old", () => {
+  const box = new Sandbox().install();
+  box.write({ [`${box.bin}/git`]: "#!/bin/sh\necho git version 2.17.1\n" });
+  expect(box.cli("doctor").stdout).toContain("need git 2.25.0 or later, and found 2.17.1");
+});

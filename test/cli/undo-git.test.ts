@@ -32,7 +32,7 @@ describe("the whole state comes back after", () => {
     ["a stash", "echo x > a.txt; echo n > n.txt", "git stash -u"],
     [
       "a stash dropped from the middle",
-      "for n in 1 2 3; do echo $n > a.txt; git stash -m $n; done",
+      "for n in 1 2 3; do echo $n > a.txt; git stash push -m $n; done",
       "git stash drop 1",
     ],
     [
@@ -188,7 +188,7 @@ describe("what stays, and is said", () => {
   });
 
   test("what the person has staged and stashed since", () => {
-    const box = project("echo 1 > a.txt; git stash -m old");
+    const box = project("echo 1 > a.txt; git stash push -m old");
     runScript(box, "git stash drop; echo script > run.sh; git add run.sh");
     box.run(["bash", "-c", "echo 2 > a.txt; git stash push -m newer a.txt; echo mine > n.txt; git add n.txt"]);
     box.cli("undo");
@@ -198,7 +198,7 @@ describe("what stays, and is said", () => {
 });
 
 test("a dry run names refs and stashes, and changes nothing", () => {
-  const box = project("echo 1 > a.txt; git stash -m old; git branch w");
+  const box = project("echo 1 > a.txt; git stash push -m old; git branch w");
   runScript(box, "git stash drop; git branch -D w; rm a.txt");
   const after = wholeState(box);
   expect(box.cli("undo", "--dry-run").stdout).toContain('Would restore a.txt, branch w, stash "On main: old".');

@@ -3,15 +3,32 @@ import { GAP_REASONS, gapsIn, summarised, type Uncovered } from "../../history/g
 import { readLatest } from "../../history/recorder.ts";
 import { isTooWide } from "../../history/scope.ts";
 import type { Look } from "../../history/types.ts";
+import { Git } from "../../project/git.ts";
 import { ProjectState } from "../../state/project-state.ts";
+import { isOlder } from "../../system/versions.ts";
 import type { ReadContext } from "../context.ts";
 import type { ConfigTrouble } from "../feature.ts";
 import { displayPath } from "../rule.ts";
 
 const MOST_NAMED = 20;
 
+/** Ubuntu 20.04's. */
+const OLDEST_GIT = "2.25.0";
+
+export async function checkHistory(context: ReadContext): Promise<ConfigTrouble[]> {
+  return [...(await checkGit(context)), ...checkCoverage(context)];
+}
+
+async function checkGit({ disk, project }: ReadContext): Promise<ConfigTrouble[]> {
+  if (!project.repository) return [];
+  const version = (await new Git(disk, project.root).text("version"))?.match(/\d+\.\d+\.\d+/)?.[0];
+  if (version !== undefined && !isOlder(version, OLDEST_GIT)) return [];
+  const effect = `The guard and undo need git ${OLDEST_GIT} or later, and found ${version ?? "none"}.`;
+  return [{ subject: "git", severity: "error", effect, fix: "Install a newer git." }];
+}
+
 /** As of the last look, since `doctor` saves nothing. */
-export function checkCoverage(context: ReadContext): ConfigTrouble[] {
+function checkCoverage(context: ReadContext): ConfigTrouble[] {
   const look = readLatest({ ...context, state: new ProjectState(context.machine, context.project) })?.look;
   const gaps = describeGaps(look, context);
   if (gaps.length === 0) return [];

@@ -26,5 +26,5 @@ export const history: Feature = {
     apply("record", { on: ["stop"], load: async () => (await import("./turns.ts")).endTurn }),
   ],
   rules: async () => [(await import("./no-copy.ts")).NO_SNAPSHOT],
-  checks: async () => (await import("./checks.ts")).checkCoverage,
+  checks: async () => (await import("./checks.ts")).checkHistory,
 };
