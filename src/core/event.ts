@@ -107,3 +107,10 @@ export function subjectOfCall({ action }: Call): string | undefined {
   if (action.kind === "send") return action.paths.join(", ");
   return "path" in action ? action.path : undefined;
 }
+
+/** A made-up call, which comes from no client. */
+export function shellCallEvent(command: string, session: string, cwd: string): Event<"before-call"> {
+  const action = { kind: "shell", command, dialect: "posix" } as const;
+  const call = { id: "trial", tool: "shell", input: { command }, action };
+  return { kind: "before-call", name: "trial", session, cwd, raw: undefined, call };
+}

@@ -1,5 +1,6 @@
 // Checks hookwright's own install for one agent: that it has the entries it needs, and that the client can start it.
 import type { Install, KnownAgent } from "../core/agent.ts";
+import { shellCallEvent } from "../core/event.ts";
 import { decisive } from "../core/verdict.ts";
 import { judgeEvent } from "../engine/engine.ts";
 import { needsOf } from "../engine/needs.ts";
@@ -132,17 +133,7 @@ async function tryHook(
 async function stoppedExample(context: ReadContext): Promise<{ command: string; rule: string } | undefined> {
   for (const { example: command } of await allRules()) {
     if (command === undefined) continue;
-    const action = { kind: "shell", command, dialect: "posix" } as const;
-    const call = { id: "trial", tool: "shell", input: { command }, action };
-    const event = {
-      kind: "before-call",
-      name: "trial",
-      session: PROBE_SESSION,
-      cwd: context.cwd,
-      raw: undefined,
-      call,
-    } as const;
-    const objection = decisive(await judgeEvent(event, context));
+    const objection = decisive(await judgeEvent(shellCallEvent(command, PROBE_SESSION, context.cwd), context));
     if (objection) return { command, rule: objection.rule };
   }
   return undefined;

@@ -21,6 +21,7 @@ import type { Machine } from "../system/machine.ts";
 import { LAUNCHER } from "../system/own-paths.ts";
 import { below, realPath, resolvePath } from "../system/paths.ts";
 import { quoteForShell } from "../system/programs.ts";
+import type { Watch } from "../system/watch.ts";
 
 /** Who is running the engine: a hook process, the resident child, a command or an SDK program. */
 export interface HostContext {
@@ -31,6 +32,7 @@ export interface HostContext {
   /** The folder of the bundled runtime. */
   readonly runtime: string;
   readonly resident?: boolean;
+  readonly watch?: Watch | undefined;
   /** Default: this machine's own. */
   readonly disk?: Disk;
   /** A config to try in place of the project's own. */
@@ -65,7 +67,8 @@ export async function openForReading(
     proposed: host.proposed,
     hadProjectConfig,
   });
-  const base: ProjectContext = { machine, agent, agents, project, disk, config: loaded.config };
+  await host.watch?.settle();
+  const base: ProjectContext = { machine, agent, agents, project, disk, config: loaded.config, watch: host.watch };
   let shell: ShellContext | undefined;
   // Copying the environment takes longer than judging most commands.
   const shellOnce = (): ShellContext => {

@@ -2,7 +2,7 @@
 import { consequenceOf, describeProblem } from "../config/problem.ts";
 import type { AuditEvent } from "../core/audit-event.ts";
 import type { Event } from "../core/event.ts";
-import { callOf, subjectOfCall } from "../core/event.ts";
+import { callOf, shellCallEvent, subjectOfCall } from "../core/event.ts";
 import type { Outcome } from "../core/outcome.ts";
 import { combine } from "../core/outcome.ts";
 import { decisive, verdictOf } from "../core/verdict.ts";
@@ -29,6 +29,7 @@ export async function judgeEvent(event: Event, context: ReadContext): Promise<Ou
 export async function handleEvent(event: Event, session: SessionContext, receivedAt: number): Promise<Outcome> {
   debugEvent(event);
   const context = { ...session, receivedAt, now: new Date() };
+  if (context.resident && event.kind === "prompt") setImmediate(() => void warmUp(context)).unref();
   const decided = isJudged(event) ? await decideAndConsult(event, context) : {};
   const mayBeAllowed = event.kind === "before-call" && verdictOf(decided) !== "pass";
   const settled = mayBeAllowed
@@ -51,6 +52,12 @@ export async function recordAside(
     raw: undefined,
   } as const;
   await applyOutcome(event, { ...context, receivedAt: Date.now(), now: new Date() }, { records });
+}
+
+/** Judging writes nothing, and loads the code that the session's first call would otherwise wait for. */
+async function warmUp(context: ReadContext): Promise<void> {
+  const event = shellCallEvent("ls src | head -5; node build.js", "warm-up", context.cwd);
+  await (await import("./decide.ts")).decideOn(event, context).catch(() => undefined);
 }
 
 function isJudged(event: Event): event is JudgedEvent {

@@ -18,6 +18,7 @@ export interface CheckoutLook {
 const STATUS = words(
   "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --untracked-files=no --ignore-submodules=dirty",
 );
+const LIST_INDEX = words("ls-files -z -v --stage");
 const SHARED_CONTROL_FILES = words("config info/exclude info/attributes shallow objects/info/alternates");
 const CONTROL_FILES = words(
   "commondir gitdir config.worktree info/sparse-checkout MERGE_HEAD MERGE_MSG MERGE_MODE CHERRY_PICK_HEAD REVERT_HEAD",
@@ -35,7 +36,7 @@ const MOST_PATHSPECS = 200;
 
 /** Undefined where git gives no answer. */
 export async function lookAtCheckout(
-  { machine }: HistoryContext,
+  context: HistoryContext,
   top: string,
   earlier: Checkout | undefined,
 ): Promise<CheckoutLook | undefined> {
@@ -43,13 +44,24 @@ export async function lookAtCheckout(
   if (repository?.top !== top) return undefined;
   const signature = signatureOf([`${repository.gitFolder}/index`, `${repository.commonFolder}/config`]);
   const isKnown = signature !== undefined && signature === earlier?.index.signature;
-  const index = isKnown ? earlier.index : await readIndex(new HistoryGit(machine.env, top), repository, signature);
-  if (!index) return undefined;
+  const index = isKnown
+    ? earlier.index
+    : await readIndex(new HistoryGit(context.machine.env, top), repository, signature);
+  return index && askGit(context, repository, index, []);
+}
 
-  const git = new HistoryGit(machine.env, top, index.gitOptions);
+/** Without `pathspecs`, about the whole working tree. */
+export async function askGit(
+  { machine }: HistoryContext,
+  repository: Repository,
+  index: IndexFacts,
+  pathspecs: readonly string[],
+): Promise<CheckoutLook | undefined> {
+  const { top } = repository;
+  const git = new HistoryGit(machine.env, top, [...index.gitOptions, "--literal-pathspecs"]);
   const [status, others] = await Promise.all([
-    git.fields(STATUS),
-    git.fields(["ls-files", "-z", "--others", "--directory"]),
+    git.fields([...STATUS, "--", ...pathspecs]),
+    git.fields(["ls-files", "-z", "--others", "--directory", "--", ...pathspecs]),
   ]);
   if (!status || !others) return undefined;
   const tracked = trackedIn(status, top);
@@ -89,14 +101,25 @@ export function foldersAround(paths: readonly string[], top: string): string[] {
   return [...folders];
 }
 
+const trackedFolders = new WeakMap<IndexFacts, Set<string>>();
+
+export function trackedFoldersOf({ top, index }: Checkout): Set<string> {
+  const folders = trackedFolders.get(index) ?? new Set(index.folders.map((name) => `${top}/${name}`));
+  trackedFolders.set(index, folders);
+  return folders;
+}
+
 export function withoutStage(entry = ""): string {
   return entry.replace(/ \d$/, "");
 }
 
 /** Every entry of the index. A line reads `H 100644 <object> 0<tab>src/cart.ts`. */
 export async function listIndex(git: HistoryGit, top: string): Promise<Map<string, Staged> | undefined> {
-  const lines = await git.fields(["ls-files", "-z", "-v", "--stage"]);
-  if (!lines) return undefined;
+  const lines = await git.fields(LIST_INDEX);
+  return lines && stagedIn(lines, git, top);
+}
+
+async function stagedIn(lines: readonly string[], git: HistoryGit, top: string): Promise<Map<string, Staged>> {
   const index = new Map<string, Staged>();
   for (const line of lines) {
     const tab = line.indexOf("\t");
@@ -132,8 +155,11 @@ async function readIndex(
   { top, gitFolder }: Repository,
   signature: string | undefined,
 ): Promise<IndexFacts | undefined> {
-  const [index, gitOptions] = await Promise.all([listIndex(git, top), optionsAgainstFilters(git)]);
-  if (!index || !gitOptions) return undefined;
+  const [lines, gitOptions] = await Promise.all([git.fields(LIST_INDEX), optionsAgainstFilters(git)]);
+  if (!lines || !gitOptions) return undefined;
+  // Nearly all entries are plain files, of which only the folder matters here.
+  const isUnusual = (line: string): boolean => !line.startsWith("H 10") || EMPTY_OBJECT.test(line);
+  const index = await stagedIn(lines.filter(isUnusual), git, top);
   const hidden: Record<string, Staged> = {};
   const submodules: string[] = [];
   const isSparse = exists(`${gitFolder}/info/sparse-checkout`);
@@ -146,7 +172,8 @@ async function readIndex(
     if (!presentFolders.has(folder)) presentFolders.set(folder, exists(folder));
     if (presentFolders.get(folder) || !isSparse) hidden[path] = staged;
   }
-  const folders = foldersAround([...index.keys()], top).map((folder) => folder.slice(top.length + 1));
+  const paths = lines.map((line) => `/${line.slice(line.indexOf("\t") + 1)}`);
+  const folders = foldersAround(paths, "").map((folder) => folder.slice(1));
   return { signature, hidden, submodules, folders, gitOptions };
 }
 

@@ -52,7 +52,7 @@ export function cleanUp(store: Store, context: HistoryContext): void {
   removeUnreferenced(store, new Set([...inUse, ...entries.flatMap(hashesInEntry)]));
   const objects = unsharedObjects(store, entries, keptSince);
   ledger.mirrorBytes = sum(objects);
-  const counted = [paths.entries, paths.openCalls, paths.smallCopies, paths.largeCopies, context.state.snapshots];
+  const counted = [paths.entries, paths.smallCopies, paths.largeCopies, context.state.snapshots];
   ledger.bytes = ledger.mirrorBytes + roomFor(entryAt(paths.latestLook)?.size ?? 0) + sum(counted.flatMap(oldestFirst));
   if (ledger.bytes <= limitOf(context) && !isOnlyFull) return;
 

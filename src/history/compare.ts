@@ -3,16 +3,16 @@ import type { Stats } from "node:fs";
 import type { Version } from "../core/work.ts";
 import { entryAt, stampFrom } from "../system/files.ts";
 import { isWithin, upwards } from "../system/paths.ts";
+import { trackedFoldersOf } from "./checkout.ts";
 import { type CheckoutPair, committedAt, committedVersion, pairUp } from "./commits.ts";
 import { compareGit } from "./compare-git.ts";
 import { blindSpotAt } from "./look.ts";
 import type { Saver } from "./saver.ts";
-import type { Checkout, Delta, FileChange, HistoryContext, Look } from "./types.ts";
+import type { Delta, FileChange, HistoryContext, Look } from "./types.ts";
 import { ABSENT } from "./types.ts";
 import { isFolderVersion, isSameVersion, modeOf, realEntryReader } from "./versions.ts";
 
 const USUAL_FOLDER_MODE = 0o755;
-const trackedFolders = new WeakMap<Checkout, Set<string>>();
 
 /** `saver` is the later look's. It saves what that look had no reason to list, such as a file that is clean again. */
 export async function compareLooks(context: HistoryContext, before: Look, after: Look, saver: Saver): Promise<Delta> {
@@ -71,13 +71,6 @@ function unlistedBefore(path: string, look: Look, pair: CheckoutPair | undefined
     return { kind: "folder", mode: stats ? modeOf(stats) : USUAL_FOLDER_MODE };
   }
   return blindSpotAt(look, path) ? undefined : ABSENT;
-}
-
-function trackedFoldersOf(checkout: Checkout): Set<string> {
-  const folders =
-    trackedFolders.get(checkout) ?? new Set(checkout.index.folders.map((name) => `${checkout.top}/${name}`));
-  trackedFolders.set(checkout, folders);
-  return folders;
 }
 
 /** No look lists a folder that was made and committed between two of them. */

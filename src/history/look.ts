@@ -11,7 +11,7 @@ import { asFields, HistoryGit, SUBMODULE_MODE } from "./git.ts";
 import { lookAtRepository } from "./repository.ts";
 import { Saver } from "./saver.ts";
 import type { Store } from "./store.ts";
-import type { HistoryContext, Look, Scope, Skip } from "./types.ts";
+import type { Checkout, HistoryContext, Look, Scope, Skip } from "./types.ts";
 import { modeOf, realEntryReader } from "./versions.ts";
 import { type Branch, walkFairly } from "./walk.ts";
 
@@ -20,6 +20,9 @@ export const MOST_PATHS = 25_000;
 /** What a nested repository gets, however much the folders around it have taken. */
 const LEAST_SHARE = 2000;
 const MOST_CHECKOUTS = 64;
+
+/** Says what a checkout holds. `earlier` is the same one in an earlier look. */
+export type CheckoutSource = (top: string, earlier: Checkout | undefined) => Promise<CheckoutLook | undefined>;
 
 export class Looker {
   readonly saver: Saver;
@@ -48,11 +51,14 @@ export class Looker {
     });
   }
 
-  async take({ roots, paths }: Scope): Promise<Look> {
+  async take(
+    { roots, paths }: Scope,
+    source: CheckoutSource = (top, earlier): ReturnType<CheckoutSource> => lookAtCheckout(this.context, top, earlier),
+  ): Promise<Look> {
     const time = this.store.now();
     for (const path of paths) this.add(path);
     let branches = roots.flatMap((root) => this.addOrEnter(root));
-    while (branches.length > 0) branches = await this.walk(branches);
+    while (branches.length > 0) branches = await this.walk(branches, source);
     const files = await this.saver.versionsOf(this.found);
     for (const [folder, why] of Object.entries(this.look.skipped)) {
       const version = skippedFolder(folder, why);
@@ -80,7 +86,7 @@ export class Looker {
   }
 
   /** Walks as far as the next checkouts, and gives what git does not track in those. */
-  private async walk(branches: readonly Branch[]): Promise<Branch[]> {
+  private async walk(branches: readonly Branch[], source: CheckoutSource): Promise<Branch[]> {
     const { context, look, asked } = this;
     const ownFolders = [context.machine.stateFolder, configuredAuditFolder(context)];
     const walked = walkFairly(branches, Math.max(MOST_PATHS - this.found.size, LEAST_SHARE), {
@@ -97,8 +103,7 @@ export class Looker {
     for (const top of tops) asked.add(top);
     const answers = await Promise.all(
       tops.map((top) =>
-        lookAtCheckout(
-          context,
+        source(
           top,
           this.known(({ checkouts }) => checkouts[top]),
         ),

@@ -1,5 +1,5 @@
 // Keeps the journal. There is one line of looks for a project, whoever takes them, so each change is found once.
-import { readJson } from "../system/files.ts";
+import { readJson, remove, writePrivate } from "../system/files.ts";
 import { type Patience, withLock } from "../system/lock.ts";
 import { unique } from "../system/text.ts";
 import { type Claim, claimOf, ifItRan, isEmptyDelta, isLostInGit, rivalsOf, splitDelta } from "./claim.ts";
@@ -9,18 +9,11 @@ import { blindSpotAt, Looker } from "./look.ts";
 import { combineChanges, withArrivals, withMoves } from "./moves.ts";
 import { projectRoots, scopeOfCall } from "./scope.ts";
 import { Store } from "./store.ts";
-import type { CallPlan, Delta, Entry, FileChange, HistoryContext, Look, OpenCall, Undid } from "./types.ts";
+import type { CallPlan, Delta, Entry, FileChange, HistoryContext, Latest, Look, OpenCall, Undid } from "./types.ts";
 import { HISTORY_FORMAT } from "./types.ts";
 import { isSameVersion, isWiped } from "./versions.ts";
+import { watchedProject } from "./watched.ts";
 import { markWork } from "./work.ts";
-
-/** The project's newest look. Entries after `seq` are of calls that looked only at their own files. */
-export interface Latest {
-  readonly version: number;
-  readonly mainRoot: string;
-  readonly seq: number;
-  readonly look: Look;
-}
 
 export interface Ending {
   /** How long the call waited before it ran. What changed meanwhile is the person's. */
@@ -85,7 +78,7 @@ export class Recorder {
     const scope = scopeOfCall(plan, plan.reach === "file" ? undefined : this.look, context);
     const own = await new Looker(context, store, this.look ? [this.look] : [], true).take(scope);
     const call = { ...plan, id, time: Date.now(), seq: lastSeq(store.paths, store.ledger.lastSeq), scope, own };
-    store.write(store.paths.openCall(plan.key), call);
+    this.writeOpen(call);
     return call;
   }
 
@@ -131,13 +124,18 @@ export class Recorder {
   }
 
   forget({ key }: OpenCall): void {
-    this.store.remove(this.store.paths.openCall(key));
+    remove(this.store.paths.openCall(key));
+  }
+
+  /** These come and go with each call, so the ledger does not count them. */
+  private writeOpen(call: OpenCall): void {
+    writePrivate(this.store.paths.openCall(call.key), JSON.stringify(call));
   }
 
   /** What has been recorded of it is not to be found again. */
   private keepOpen(call: OpenCall, recorded: Delta): void {
     for (const { path, after } of recorded.files) call.own.files[path] = after;
-    this.store.write(this.store.paths.openCall(call.key), call);
+    this.writeOpen(call);
   }
 
   private entriesAfter(seq: number): Entry[] {
@@ -185,25 +183,30 @@ export class Recorder {
   /** `keep` makes it the latest. That must wait until its changes are in the journal. */
   private async lookAtProject(): Promise<{ delta: Delta; keep: () => void }> {
     const { context, store } = this;
+    const roots = projectRoots(context);
+    const watched = watchedProject(context);
+    const unchanged = await watched?.unchanged(context, roots);
+    const write = (look: Look): void => {
+      const seq = lastSeq(store.paths, store.ledger.lastSeq);
+      if (seq === unchanged?.seq) return;
+      const latest = { version: HISTORY_FORMAT, mainRoot: context.project.mainRoot, seq, look: { ...look, roots } };
+      store.write(store.paths.latestLook, latest);
+      watched?.keep(context, latest);
+    };
+    if (unchanged) {
+      this.look = unchanged.look;
+      return { delta: NO_CHANGE, keep: (): void => write(unchanged.look) };
+    }
+
     const latest = readLatest(context);
     const missed = latest ? this.bringUpToDate(latest) : [];
-    const roots = projectRoots(context);
     const looker = new Looker(context, store, latest ? [latest.look] : []);
     // A worktree that has just been removed is looked for once more.
-    const look = await looker.take({ roots: unique([...roots, ...(latest?.look.roots ?? [])]), paths: [] });
+    const scope = { roots: unique([...roots, ...(latest?.look.roots ?? [])]), paths: [] };
+    const look = await (watched ? watched.look(context, (source) => looker.take(scope, source)) : looker.take(scope));
     const delta = latest ? await compareLooks(context, latest.look, look, looker.saver) : NO_CHANGE;
     this.look = look;
-    const keep = (): void => {
-      const seq = lastSeq(store.paths, store.ledger.lastSeq);
-      const kept = { ...look, roots };
-      store.write(store.paths.latestLook, {
-        version: HISTORY_FORMAT,
-        mainRoot: context.project.mainRoot,
-        seq,
-        look: kept,
-      });
-    };
-    return { delta: { files: [...missed, ...delta.files], git: delta.git }, keep };
+    return { delta: { files: [...missed, ...delta.files], git: delta.git }, keep: (): void => write(look) };
   }
 
   /** Takes in what file tools have recorded since. Gives what had been wiped before one of them came to it. */

@@ -24,6 +24,14 @@ export interface Look {
   readonly repositories: Record<string, RepositoryState>;
 }
 
+/** The project's newest look. Entries after `seq` are of calls that looked only at their own files. */
+export interface Latest {
+  readonly version: number;
+  readonly mainRoot: string;
+  readonly seq: number;
+  readonly look: Look;
+}
+
 /** `loose-files` is for the files directly in a folder, where there are too many. Its subfolders are covered. */
 export type Skip = "regenerable" | "own" | "loose-files" | Gap;
 

@@ -3,6 +3,7 @@ import type { Agent, KnownAgent } from "../core/agent.ts";
 import type { Disk } from "../core/disk.ts";
 import type { Project } from "../core/project.ts";
 import type { Machine } from "../system/machine.ts";
+import type { Watch } from "../system/watch.ts";
 
 /** What it takes to say anything about a path. */
 export interface ProjectContext {
@@ -12,4 +13,6 @@ export interface ProjectContext {
   readonly disk: Disk;
   readonly agent: Agent;
   readonly agents: readonly KnownAgent[];
+  /** In a process that stays, where the system tells of changes reliably. */
+  readonly watch?: Watch | undefined;
 }

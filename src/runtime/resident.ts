@@ -5,6 +5,7 @@ import type { HostContext } from "../engine/context.ts";
 import { debug } from "../system/debug.ts";
 import { pause } from "../system/lock.ts";
 import { killEverythingRunning } from "../system/process.ts";
+import { Watch } from "../system/watch.ts";
 import { keepStdoutForReplies, writeOut } from "./process-guard.ts";
 
 /** While work is under way, an empty line shows the client that we are not hung. */
@@ -12,7 +13,9 @@ const HEARTBEAT_MS = 1000;
 /** An exiting client does not wait for its last event's answer. */
 const LAST_WORK_MS = 500;
 
-export async function serveSession(host: HostContext, adapter: Adapter): Promise<void> {
+export async function serveSession(given: HostContext, adapter: Adapter): Promise<void> {
+  // Elsewhere, events come late, or have not been tested.
+  const host = { ...given, watch: process.platform === "linux" ? new Watch() : undefined };
   const working = new Set<Promise<void>>();
   const leave = (): never => {
     killEverythingRunning();

@@ -6,7 +6,8 @@ import { worktreeRoots } from "../project/project.ts";
 import { literalPath, matchesPatterns } from "../project/protection.ts";
 import type { CacheReader } from "../state/caches.ts";
 import { entryAt, isFile, listFolder } from "../system/files.ts";
-import { isWithin, joinPath } from "../system/paths.ts";
+import { isWithin, joinPath, parentOf } from "../system/paths.ts";
+import type { Watch } from "../system/watch.ts";
 import { hasSecretName, isSometimesSecret } from "./file-names.ts";
 import { isSecret } from "./files.ts";
 
@@ -23,7 +24,43 @@ const MOST_FOLDERS = { project: 50_000, home: 2000 };
 /** A file made within the same tick of the file system's clock would leave the folder's time as it is. */
 const SETTLED_MS = 2000;
 
+/** The last search of a process that watches the project. */
+interface Watched {
+  readonly conditions: string;
+  readonly folders: Record<string, Listed>;
+  readonly candidates: readonly string[];
+  readonly unwatched: readonly string[];
+}
+
+const lastSearches = new WeakMap<Watch, Watched>();
+
 export function findSecretFiles(context: ProjectContext, cwd: string, caches: CacheReader): string[] {
+  const { watch, project, config } = context;
+  const conditions = JSON.stringify([cwd, worktreeRoots(project), config.protect.secret, watch?.revision]);
+  const changes = watch?.take("secrets");
+  const last = watch && lastSearches.get(watch);
+  const isCurrent = last?.conditions === conditions && changes && stillHolds(last, changes, context);
+  const { folders, candidates } = isCurrent ? last : search(context, cwd, caches);
+  if (watch && !isCurrent) {
+    const unwatched = Object.keys(folders).filter((folder) => !watch.covers(folder));
+    lastSearches.set(watch, { conditions, folders, candidates, unwatched });
+  }
+  return candidates.filter((path) => isFile(path) && isSecret(literalPath(path), context));
+}
+
+/** Only the folders in which something has happened, or might have unheard, are looked at. */
+function stillHolds({ folders, unwatched }: Watched, changes: ReadonlySet<string>, context: ProjectContext): boolean {
+  return [...new Set([...unwatched, ...Array.from(changes, parentOf)])].every((folder) => {
+    const known = folders[folder];
+    const time = known && (entryAt(folder)?.mtimeMs ?? 0);
+    if (!known || known[0] === time) return true;
+    const listed = list(folder, time ?? 0, context);
+    folders[folder] = listed;
+    return JSON.stringify(listed.slice(1)) === JSON.stringify(known.slice(1));
+  });
+}
+
+function search(context: ProjectContext, cwd: string, caches: CacheReader): Pick<Watched, "folders" | "candidates"> {
   const { project, config, machine } = context;
   const patterns = config.protect.secret.join("\n");
   const remembered = caches.read<RememberedSearch>("secretFiles", project.root);
@@ -44,7 +81,7 @@ export function findSecretFiles(context: ProjectContext, cwd: string, caches: Ca
     for (const name of isEntered ? listed[1] : []) if (queue.size < most) queue.add(joinPath(folder, name));
   }
   if (hasChanged) caches.remember("secretFiles", project.root, { patterns, folders } satisfies RememberedSearch);
-  return candidates.filter((path) => isFile(path) && isSecret(literalPath(path), context));
+  return { folders, candidates };
 }
 
 function list(folder: string, time: number, context: ProjectContext): Listed {

@@ -24,6 +24,11 @@ export const history: Feature = {
     apply("record", { on: ["after-call"], when: mayWrite, load: async () => (await import("./calls.ts")).afterCall }),
     apply("record", { on: ["prompt"], when: mayRun, load: async () => (await import("./turns.ts")).beginTurn }),
     apply("record", { on: ["stop"], load: async () => (await import("./turns.ts")).endTurn }),
+    apply("cleanup", {
+      on: ["prompt", "before-call", "after-call"],
+      when: (_event, { watch }) => !!watch?.isWorking,
+      load: async () => (await import("./ahead.ts")).lookAhead,
+    }),
   ],
   rules: async () => [(await import("./no-copy.ts")).NO_SNAPSHOT],
   checks: async () => (await import("./checks.ts")).checkHistory,

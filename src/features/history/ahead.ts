@@ -1,0 +1,49 @@
+// In a process that stays: does slow work while the model is thinking, so that no call waits for it.
+import { withRecorder } from "../../history/recorder.ts";
+import { projectRoots } from "../../history/scope.ts";
+import { watchedProject } from "../../history/watched.ts";
+import { findSecretFiles } from "../../secrets/search.ts";
+import { debug } from "../../system/debug.ts";
+import type { ApplyContext } from "../context.ts";
+import type { Applier } from "../feature.ts";
+
+/** A call that follows sooner than this was asked for together with the last. */
+const PAUSE_MS = 200;
+/** Folders are watched only once a look has found them, so it takes another look to be sure of them. */
+const MOST_LOOKS = 3;
+/** Checking on the watch takes at most about a tenth of the time. */
+const REST_FACTOR = 10;
+
+let timer: NodeJS.Timeout | undefined;
+let isBusy = false;
+let nextCheck = 0;
+
+export const lookAhead: Applier<"prompt" | "before-call" | "after-call"> = async ({ kind }, context) => {
+  clearTimeout(timer);
+  if (kind !== "before-call") timer = setTimeout(() => void work(context), kind === "prompt" ? 0 : PAUSE_MS).unref();
+  return undefined;
+};
+
+async function work(context: ApplyContext): Promise<void> {
+  if (isBusy) return;
+  isBusy = true;
+  try {
+    const watched = watchedProject(context);
+    if (watched && performance.now() > nextCheck) {
+      const started = performance.now();
+      await watched.verify(context);
+      nextCheck = performance.now() + (performance.now() - started) * REST_FACTOR;
+    }
+    for (let looks = 0; watched && looks < MOST_LOOKS; looks++) {
+      if (await watched.unchanged(context, projectRoots(context))) break;
+      await withRecorder(context, (recorder) => recorder.catchUp());
+      if (!watchedProject(context)) break;
+    }
+    findSecretFiles(context, context.cwd, context.caches);
+  } catch (error) {
+    // The next call does the same work, and reports what is wrong.
+    debug("look ahead failed", { error });
+  } finally {
+    isBusy = false;
+  }
+}

@@ -1,0 +1,48 @@
+// Brings what git said of a checkout up to date, where only some paths in its working tree have changed.
+import { entryAt } from "../system/files.ts";
+import { below, isWithin, upwards } from "../system/paths.ts";
+import { rawPath } from "../system/raw-names.ts";
+import { askGit, type CheckoutLook, trackedFoldersOf } from "./checkout.ts";
+import type { Checkout, HistoryContext } from "./types.ts";
+
+/** Past this, git is as quick without them. */
+const MOST_PATHSPECS = 100;
+
+/** Undefined where git must be asked about all of it. */
+export async function lookAgain(
+  context: HistoryContext,
+  earlier: CheckoutLook,
+  changes: readonly string[],
+): Promise<CheckoutLook | undefined> {
+  const { checkout } = earlier;
+  const { top, commonFolder } = checkout;
+  const isGitsOwn = (path: string): boolean =>
+    isWithin(commonFolder, path) || isWithin(`${top}/.git`, path) || isWithin(path, top);
+  if (changes.some(isGitsOwn)) return undefined;
+
+  const items = new Set(changes.filter((path) => isWithin(top, path)).map((path) => itemAt(path, checkout)));
+  // The look goes into these itself. Git would only say again that it does not track them.
+  for (const path of earlier.otherFolders) if (items.has(path) && entryAt(path)?.isDirectory()) items.delete(path);
+  for (const path of earlier.otherFiles) if (items.has(path) && entryAt(path)?.isFile()) items.delete(path);
+  if (items.size === 0) return earlier;
+  const pathspecs = Array.from(items, (path) => below(top, path) ?? "");
+  // A name that is not UTF-8 cannot be an argument.
+  if (items.size > MOST_PATHSPECS || pathspecs.some((name) => rawPath(name) !== name)) return undefined;
+
+  const fresh = await askGit(context, checkout, checkout.index, pathspecs);
+  if (!fresh) return undefined;
+  const stands = (path: string): boolean => ![...upwards(path, top)].some((each) => items.has(each));
+  const standing = Object.entries(checkout.tracked).filter(([path]) => stands(path));
+  const asked = Object.entries(fresh.checkout.tracked).filter(([path]) => !stands(path));
+  return {
+    checkout: { ...checkout, tracked: Object.fromEntries([...standing, ...asked]) },
+    otherFiles: [...earlier.otherFiles.filter(stands), ...fresh.otherFiles],
+    otherFolders: [...earlier.otherFolders.filter(stands), ...fresh.otherFolders],
+  };
+}
+
+/** Git lists a folder in which it tracks nothing as one item, for all that lies in it. */
+function itemAt(path: string, checkout: Checkout): string {
+  const tracked = trackedFoldersOf(checkout);
+  return [...upwards(path, checkout.top)].findLast((each) => each !== checkout.top && !tracked.has(each)) ?? path;
+}
