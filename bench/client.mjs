@@ -1,71 +1,108 @@
 // Time added to a tool call, all its events together, through real Claude Code.
+import { setTimeout as sleep } from "node:timers/promises";
 import { bash, runClaude, write } from "../test/support/claude.mjs";
 import { Sandbox } from "../test/support/sandbox.mjs";
-import { ordinaryProject, PEER } from "./cold.mjs";
-import { interleaved, ms, ratio, show } from "./measure.mjs";
+import { betweenCalls, interleaved, ms, ratio, show, timed } from "./measure.mjs";
+import { largeProject, ordinaryProject, PEER } from "./projects.mjs";
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const CALLS = 30;
-/** The first calls of a session pay for the client's shell, and for loading whatever stays warm. */
-const SKIPPED = 5;
+/** A real model takes at least this long to answer a prompt. */
+const THINKING_MS = 1500;
 
-const withHooks = (hooks, files = {}) =>
-  new Sandbox({
-    ...files,
-    ".claude/settings.json": {
-      hooks: Object.fromEntries(
-        Object.entries(hooks).map(([event, commands]) => [
-          event,
-          [{ hooks: commands.map((command) => ({ type: "command", command })) }],
-        ]),
-      ),
-    },
-  }).trustFolder();
+const settingsOf = (hooks) => ({
+  hooks: Object.fromEntries(
+    Object.entries(hooks).map(([event, command]) => [event, [{ hooks: [{ type: "command", command }] }]]),
+  ),
+});
 
-/** From the model's answer to its next request. */
-const perCall = (box, step, count) => async () => {
-  const { turns, results } = await runClaude(
-    box,
-    Array.from({ length: count }, () => step(box)),
-  );
-  if (results.length < count || results.some(({ failed }) => failed))
+const withHooks = (hooks) => new Sandbox({ ".claude/settings.json": settingsOf(hooks) }).trustFolder();
+
+async function session(box, steps, args = []) {
+  const { turns, results } = await runClaude(box, steps, { args });
+  if (results.length < steps.length || results.some(({ failed }) => failed))
     throw new Error(`A call failed: ${results.find(({ failed }) => failed)?.text}`);
-  return turns.slice(SKIPPED + 1).map(({ arrived }, index) => arrived - turns[SKIPPED + index].answered);
-};
+  return turns;
+}
 
-const STACK = {
-  "guard.sh":
-    "#!/bin/bash\ncommand=$(jq -r '.tool_input.command // empty')\nif echo \"$command\" | grep -qE 'rm -rf|push --force'; then exit 2; fi\n",
-  "protect.sh":
-    "#!/bin/bash\nfile=$(jq -r '.tool_input.file_path // empty')\nif [[ $file == *.env ]]; then exit 2; fi\n",
-  "log.sh": "#!/bin/bash\njq -c '{tool_name, tool_input}' >> ~/audit.jsonl\n",
+const perCall = (box, step, count) => async () =>
+  betweenCalls(
+    await session(
+      box,
+      Array.from({ length: count }, () => step(box)),
+    ),
+  );
+
+/** All work in one project. The client loads the mod only in a trusted folder, and ours not at all with these flags. */
+function contenders(box, names, measure) {
+  const without = ["--setting-sources", "user"];
+  const peer = JSON.stringify(settingsOf({ PreToolUse: `node ${PEER.join(" ")}` }));
+  const ways = {
+    none: (steps) => session(box, steps, without),
+    resident: (steps) => session(box.trustFolder(), steps),
+    cold: (steps) => session(box.trustFolder("/nowhere"), steps),
+    peer: (steps) => session(box, steps, [...without, "--settings", peer]),
+  };
+  return Object.fromEntries(names.map((name) => [name, () => measure(ways[name])]));
+}
+
+const READS = "ls src/d1 | head -5";
+const MAY_WRITE = "perl -e 1";
+const WRITES = "date +%N | perl -pe 1 > src/d1/f1.txt";
+
+/** By the number of files: each command, with its bounds against the peer. */
+const CASES = {
+  5000: [
+    ["a command that only reads", READS, { resident: 0.2, cold: 1.2 }],
+    ["a program that may write", MAY_WRITE, { resident: 0.25, cold: undefined }],
+    ["a program that writes a tracked file", WRITES, { resident: undefined }],
+  ],
+  50000: [
+    ["a program that may write", MAY_WRITE, { resident: 0.3 }],
+    ["a program that writes a tracked file", WRITES, { resident: undefined }],
+  ],
 };
 
 export async function client() {
-  const boxes = {
-    none: withHooks({}),
-    resident: ordinaryProject().trustFolder(),
-    cold: ordinaryProject(),
-    peer: withHooks({ PreToolUse: [`node ${PEER.join(" ")}`] }),
-    stack: withHooks({ PreToolUse: ["./guard.sh", "./protect.sh"], PostToolUse: ["./log.sh"] }, STACK),
-  };
-  for (const [title, command, most] of [
-    ["a command that only reads", "git status --short | head -5", 0.25],
-    ["a program that may write, so that a scan follows", "perl -e 1", undefined],
-  ]) {
-    const times = await interleaved(
-      ROUNDS,
-      Object.fromEntries(Object.entries(boxes).map(([name, box]) => [name, perCall(box, () => bash(command), CALLS)])),
-    );
-    console.log(`  ${title}: ${command} (${ms(times.none)} with no hook)`);
-    const labels = {
-      resident: "hookwright, resident",
-      cold: "hookwright, cold",
-      peer: "cc-safety-net",
-      stack: "three bash and jq scripts",
+  for (const [size, cases] of Object.entries(CASES)) {
+    const box = await largeProject(Number(size));
+    for (const [title, command, bounds] of cases) {
+      const steps = Array.from({ length: CALLS }, () => bash(command));
+      const names = ["none", "peer", ...Object.keys(bounds)];
+      const times = await interleaved(
+        ROUNDS,
+        contenders(box, names, async (run) => betweenCalls(await run(steps))),
+      );
+      console.log(
+        `  ${size} files, ${title} (${ms(times.none)} with no hook, and cc-safety-net adds ${ms(times.peer - times.none)})`,
+      );
+      for (const [path, most] of Object.entries(bounds))
+        ratio(
+          `${path} adds ${ms(times[path] - times.none)}, against cc-safety-net`,
+          (times[path] - times.none) / (times.peer - times.none),
+          most,
+        );
+    }
+    await firstCall(box);
+  }
+}
+
+/** Each session starts with no history, so it also has to copy what is unsaved. */
+async function firstCall(box) {
+  for (const thinking of [THINKING_MS, 0]) {
+    const measure = async (run) => {
+      if (box.has(`${box.state}/projects`)) box.remove(`${box.state}/projects`);
+      const [first, second] = await run([() => sleep(thinking, bash(MAY_WRITE))]);
+      return second.arrived - first.answered;
     };
-    for (const [name, label] of Object.entries(labels)) show(`added by ${label}`, ms(times[name] - times.none));
-    ratio("resident / cc-safety-net", (times.resident - times.none) / (times.peer - times.none), most);
+    const status = () => timed(() => box.git("status"));
+    const times = await interleaved(ROUNDS, { ...contenders(box, ["none", "resident"], measure), status });
+    const added = times.resident - times.none;
+    ratio(
+      `the first call, after ${thinking} ms, adds ${ms(added)}; in git status runs`,
+      added / times.status,
+      thinking ? 2 : undefined,
+    );
   }
 }
 
@@ -76,7 +113,7 @@ export async function prettier() {
     resident: formatted(ordinaryProject()).trustFolder(),
     cold: formatted(ordinaryProject()),
     plain: formatted(
-      withHooks({ PostToolUse: ["jq -r .tool_input.file_path | xargs node_modules/.bin/prettier --write"] }),
+      withHooks({ PostToolUse: "jq -r .tool_input.file_path | xargs node_modules/.bin/prettier --write" }),
     ),
   };
   const source = Array.from(

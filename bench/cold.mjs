@@ -1,17 +1,6 @@
 // One hook process, against an empty Node script and against the peer.
-import { Sandbox, TOOLS } from "../test/support/sandbox.mjs";
 import { interleaved, measureNode, median, ms, ratio, show, timed } from "./measure.mjs";
-
-export const PEER = [`${TOOLS}/.bin/cc-safety-net`, "hook", "--coding-cli"];
-
-export function ordinaryProject(config) {
-  return new Sandbox({
-    ".gitignore": ".env\n",
-    ".env": "API_KEY=k9Xv2mQ7pL4wZ8rT1nB6\n",
-    "src/a.ts": "export {};\n",
-    "empty.cjs": "",
-  }).install(config);
-}
+import { ordinaryProject, PEER } from "./projects.mjs";
 
 export async function cold() {
   const box = ordinaryProject();
@@ -26,7 +15,10 @@ export async function cold() {
     JSON.stringify({ ...where.call("Bash", { command }), permission_mode: "default", transcript_path: "" });
   const node = (where, args, input) => () =>
     timed(() => where.run([process.execPath, ...args], { input: input(), env: { CLAUDE_PROJECT_DIR: where.root } }));
-  const ordinary = "npm test -- src/checkout.test.ts 2>&1 | tail -20";
+  // What the history adds to a command that may write is measured in scan.mjs.
+  const ordinary = "grep -rn checkout src 2>&1 | tail -20";
+  const scripts = (test) => ordinaryProject({}, { "package.json": { scripts: { test } } });
+  const [withScript, withoutScript] = [scripts("tsc -p . && vitest run --coverage"), scripts(undefined)];
   if (!box.run([process.execPath, ...PEER], { input: call(box, "git push --force") }).stdout.includes("deny"))
     throw new Error("The peer is not guarding.");
 
@@ -39,6 +31,8 @@ export async function cold() {
         JSON.stringify(box.event("Notification", { notification_type: "auth_success", message: "" })),
       ),
       module: node(withModule, hook(withModule), () => call(withModule, ordinary)),
+      script: node(withScript, hook(withScript), () => call(withScript, "npm test")),
+      noScript: node(withoutScript, hook(withoutScript), () => call(withoutScript, "npm test")),
       peer: node(box, PEER, () => call(box, ordinary)),
     },
     8,
@@ -53,4 +47,5 @@ export async function cold() {
   ratio("memory, hookwright / empty script", peak(hook(box)) / peak(["empty.cjs"]), 1.5);
   ratio("an event with nothing to do / empty script", times.idle / times.empty, 1.25);
   show("added by a cached TypeScript module", ms(times.module - times.call), times.module - times.call, 3);
+  show("added by following a package script", ms(times.script - times.noScript), times.script - times.noScript, 3);
 }

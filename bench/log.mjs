@@ -29,7 +29,7 @@ export async function report() {
   const url = pathToFileURL(box.cli("report").stdout.trim()).href;
   const start = performance.now();
   await page.goto(url);
-  await page.waitForSelector("#timeline tr");
+  await page.waitForSelector("#timeline .row");
   show("opening a report of 100,000 records", ms(performance.now() - start));
   const typed = performance.now();
   await page.fill("#search", "git/force-push");

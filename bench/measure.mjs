@@ -52,3 +52,11 @@ export function show(label, figure, value, most) {
 }
 
 export const ratio = (label, value, most) => show(label, value.toFixed(2), value, most);
+
+/** The first calls of a session pay for the client's shell, and for loading whatever stays warm. */
+const SKIPPED = 5;
+
+/** For each later call, the time from the model's answer to its next request. */
+export function betweenCalls(turns) {
+  return turns.slice(SKIPPED + 1).map(({ arrived }, index) => arrived - turns[SKIPPED + index].answered);
+}

@@ -1,13 +1,13 @@
-// The resident child's memory over a long session.
+// The resident child's memory over a long session in a large repository.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { ordinaryProject } from "./cold.mjs";
 import { ms, ratio, show } from "./measure.mjs";
+import { largeProject } from "./projects.mjs";
 
 const EVENTS = 20_000;
 
 export async function memory() {
-  const box = ordinaryProject({ protect: { readOnly: ["deploy/"] } });
+  const box = await largeProject(50_000, { protect: { readOnly: ["deploy/"] } });
   const flag = box.read(".claude/skills/hookwright/hooks/register.jsx").match(/--max-semi-space-size=\d+/)[0];
   const child = spawn(process.execPath, [flag, box.path(".claude/hookwright/run"), "serve", "project"], {
     cwd: box.root,
@@ -33,6 +33,7 @@ export async function memory() {
             hook_event_name: "PostToolUse",
             tool_response: { stdout: `line ${step}\n`.repeat(50), stderr: "" },
           };
+    if (id % 100 === 0) box.write({ [`src/d${id / 100}/new.txt`]: `${id}\n` });
     child.stdin.write(`${JSON.stringify({ id, event })}\n`);
     while ((await lines.next()).value === "");
     if (id % 1000 === 999) samples.push(Number(box.run(["ps", "-o", "rss=", "-p", String(child.pid)]).stdout) / 1024);
@@ -40,6 +41,6 @@ export async function memory() {
   child.stdin.end();
   const [early, late] = [Math.max(...samples.slice(0, 5)), Math.max(...samples.slice(-5))];
   show("the engine's own time for an event", ms((performance.now() - start) / EVENTS));
-  show(`peak over ${EVENTS} events`, `${Math.max(...samples).toFixed(0)} MB`, Math.max(...samples), 100);
+  show(`peak over ${EVENTS} events`, `${Math.max(...samples).toFixed(0)} MB`, Math.max(...samples), 120);
   ratio("peak in the last quarter / peak in the first", late / early, 1.1);
 }

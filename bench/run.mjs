@@ -1,6 +1,7 @@
 // `npm run bench` runs every part. `npm run bench -- cold client` runs those named.
 import { cpus } from "node:os";
 import { removeSandboxes } from "../test/support/sandbox.mjs";
+import { agents } from "./agents.mjs";
 import { client, prettier } from "./client.mjs";
 import { cold } from "./cold.mjs";
 import { limits } from "./limits.mjs";
@@ -9,7 +10,7 @@ import { misses } from "./measure.mjs";
 import { memory } from "./memory.mjs";
 import { scan } from "./scan.mjs";
 
-const PARTS = { cold, client, prettier, memory, scan, log, report, limits };
+const PARTS = { cold, client, prettier, agents, memory, scan, log, report, limits };
 const named = process.argv.slice(2);
 
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);

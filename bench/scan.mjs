@@ -1,18 +1,13 @@
-// Time added to a shell command that writes, in large repositories.
-import { setTimeout as sleep } from "node:timers/promises";
-import { Sandbox } from "../test/support/sandbox.mjs";
+// Time added on the cold path to a shell command that writes, in large repositories.
+
 import { interleaved, ms, ratio, show, timed } from "./measure.mjs";
+import { largeProject } from "./projects.mjs";
 
 const tasks = [{ name: "check", run: "true" }];
 
 export async function scan() {
   for (const size of [5000, 50_000]) {
-    const files = Object.fromEntries(
-      Array.from({ length: size }, (_, index) => [`src/d${index % (size / 25)}/f${index}.txt`, `${index}\n`]),
-    );
-    const box = new Sandbox(files).install({ tasks });
-    await sleep(1100);
-    box.git("status");
+    const box = await largeProject(size, { tasks });
     const both =
       (command, effect, standards = []) =>
       () => {
@@ -27,7 +22,7 @@ export async function scan() {
       21,
       {
         status: () => timed(() => box.git("status", "--porcelain")),
-        start: both("ls", false),
+        start: both("ls src/d1 | head", false),
         opaque: both("./generate.sh", true),
         standards: both("./generate.sh", true, ["todo-owner"]),
         known: both("date >> src/new.txt", true),
