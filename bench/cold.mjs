@@ -16,7 +16,7 @@ export async function cold() {
   const node = (where, args, input) => () =>
     timed(() => where.run([process.execPath, ...args], { input: input(), env: { CLAUDE_PROJECT_DIR: where.root } }));
   // What the history adds to a command that may write is measured in scan.mjs.
-  const ordinary = "grep -rn checkout src 2>&1 | tail -20";
+  const ordinary = "grep -rn basket src 2>&1 | tail -20";
   const scripts = (test) => ordinaryProject({}, { "package.json": { scripts: { test } } });
   const [withScript, withoutScript] = [scripts("tsc -p . && vitest run --coverage"), scripts(undefined)];
   if (!box.run([process.execPath, ...PEER], { input: call(box, "git push --force") }).stdout.includes("deny"))

@@ -15,7 +15,6 @@ async function outputs(entry, options) {
     write: false,
     metafile: true,
     minify: true,
-    ...(process.env.NOMIN && { minify: false, minifyWhitespace: true }),
     legalComments: "none",
     platform: "node",
     target: "node20",
