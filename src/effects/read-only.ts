@@ -57,10 +57,17 @@ export function writesThroughGit(command: Invocation): boolean {
 
 /** Git apart. A command on another machine counts too: a container may have the project mounted. */
 export function mayWriteUnlisted({ opaque, problems, commands }: Analysis): boolean {
-  const isKnown = ({ program, args }: Invocation): boolean =>
-    program === "git" ||
-    (isAmong(FULLY_KNOWN, program) && !(Object.hasOwn(HIDDEN_WRITES, program) && HIDDEN_WRITES[program]?.(args)));
-  return opaque || problems.length > 0 || !commands.every(isKnown);
+  return opaque || problems.length > 0 || !commands.every(isFullyKnown);
+}
+
+function isFullyKnown({ program, args }: Invocation): boolean {
+  const hidesWrites = Object.hasOwn(HIDDEN_WRITES, program) && HIDDEN_WRITES[program]?.(args);
+  return program === "git" || (isAmong(FULLY_KNOWN, program) && !hidesWrites);
+}
+
+/** Whatever it writes is among the analysis's `files`. */
+export function hasOnlyListedWrites(command: Invocation): boolean {
+  return isFullyKnown(command) && !writesThroughGit(command);
 }
 
 export function onlyReads(analysis: Analysis): boolean {

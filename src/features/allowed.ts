@@ -1,9 +1,11 @@
 // `guard.allow`: the commands and folders for which a rule is lifted.
+
 import type { Analysis, FileEffect, Invocation } from "../effects/analysis.ts";
 import { isKnown } from "../effects/marks.ts";
 import type { ProjectContext } from "../project/context.ts";
 import { expandHome, isWithin, resolvePath } from "../system/paths.ts";
-import { matchesCommand, patternWords } from "./command-pattern.ts";
+import { quotedWords } from "../system/quoted-words.ts";
+import { matchesCommand } from "./command-pattern.ts";
 
 export interface Allowances {
   readonly covers: (command: Invocation | undefined) => boolean;
@@ -15,7 +17,7 @@ const ABOUT_DELETING = /^files\/(outside-project|unknown-target|discard-folder)$
 
 /** Unlike a rule's pattern it must account for every word, or `rm -rf cache` would allow `rm -rf cache ~`. */
 function matchesWhole(pattern: string, command: Invocation): boolean {
-  const words = patternWords(pattern);
+  const words = quotedWords(pattern);
   const hasNoMore = words.at(-1) === "*" || words.length === command.words.length;
   const climbs = command.args.some((arg) => /(^|\/)\.\.(\/|$)/.test(arg) && !words.includes(arg));
   return hasNoMore && !climbs && command.words.every(isKnown) && matchesCommand(pattern, command);

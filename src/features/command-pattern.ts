@@ -1,6 +1,8 @@
 // Patterns for commands, as in `guard.commands` and `rewrite.dryRun`: a program, words in order, and flags in any order.
+
 import { programName } from "../effects/program-name.ts";
 import type { Command } from "../effects/types.ts";
+import { quotedWords } from "../system/quoted-words.ts";
 import { matchesWildcard } from "../system/text.ts";
 
 /** Flags that take no value in any common program, so the word after one is an operand. */
@@ -17,14 +19,8 @@ interface WantedFlag extends GivenFlag {
   readonly isAttached: boolean;
 }
 
-export function patternWords(pattern: string): string[] {
-  return Array.from(pattern.matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g), ([word]) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
-  );
-}
-
 export function matchesCommand(pattern: string, command: Command): boolean {
-  const [program = "", ...wanted] = patternWords(pattern);
+  const [program = "", ...wanted] = quotedWords(pattern);
   if (!matchesWildcard(programName(program), command.program)) return false;
   const flags = flagsIn(command.args);
   const wantedOperands: string[] = [];

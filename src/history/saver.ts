@@ -1,4 +1,5 @@
 // Turns the paths that a look found into versions, and copies the files, small ones first, until a limit is reached.
+
 import { readlinkSync, type Stats, utimesSync } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Gap, SavedVersion, UnsavedVersion, Version } from "../core/work.ts";
@@ -6,6 +7,7 @@ import { codeOf, pathOf } from "../system/errors.ts";
 import { stampFrom } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import { nameFromBytes, rawPath } from "../system/raw-names.ts";
+import { DAY_MS } from "../system/time.ts";
 import { copyPath, Hasher, LARGE_BYTES, roomFor, type Store } from "./store.ts";
 import { ABSENT } from "./types.ts";
 import { modeOf, settledCtime } from "./versions.ts";
@@ -18,7 +20,7 @@ const COPYING_MS = 8000;
 const BUSY_MS = 250;
 /** A file as large as this, which has changed this often in a row, is copied only this seldom. */
 const RESTLESS = { bytes: 32 * 2 ** 20, changes: 3, everyMs: 5 * 60_000 };
-const TEN_YEARS_MS = 10 * 365 * 24 * 3600_000;
+const TEN_YEARS_MS = 10 * 365 * DAY_MS;
 
 export interface SaverOptions {
   readonly maxBytes: number;

@@ -61,11 +61,14 @@ export function tasksFrom(chosen: readonly Chosen[], detected: Detected): Task[]
   });
 }
 
+function isGivenFiles({ run, all }: Command): boolean {
+  return placeholdersIn(run).includes("files") && all === undefined;
+}
+
 export function ownPatterns({ role, command }: Pick<Chosen, "role" | "command">): string[] {
   const code = words(role.endings).map((ending) => `*.${ending}`);
   // A linter must not be handed data.
-  const isGivenFiles = placeholdersIn(command.run).includes("files") && command.all === undefined;
-  return isGivenFiles || !role.others ? code : [...code, ...words(role.others)];
+  return isGivenFiles(command) || !role.others ? code : [...code, ...words(role.others)];
 }
 
 function patternsFor(chosen: Chosen, covered: readonly string[], { root, packages, candidates }: Detected): string[] {
@@ -89,8 +92,7 @@ function patternsFor(chosen: Chosen, covered: readonly string[], { root, package
       parent !== root && packages.every((other) => parentOf(other) !== parent || covered.includes(other));
     return coversParent ? `${below(root, parent)}/*` : (below(root, folder) ?? "");
   });
-  const isGivenFiles = placeholdersIn(chosen.command.run).includes("files") && chosen.command.all === undefined;
-  const inner = isGivenFiles ? patterns : ["*.*"];
+  const inner = isGivenFiles(chosen.command) ? patterns : ["*.*"];
   const all = unique(prefixes).flatMap((prefix) => inner.map((pattern) => `${prefix}/**/${pattern}`));
-  return [...all, ...(isGivenFiles ? [] : ["!*.md"]), ...exceptions];
+  return [...all, ...(isGivenFiles(chosen.command) ? [] : ["!*.md"]), ...exceptions];
 }

@@ -1,9 +1,11 @@
 // The commands that a folder's own files say are run in it: package scripts, hooks, make targets and CI steps.
+
 import { load } from "js-yaml";
 import { isObject } from "../system/errors.ts";
 import { namesIn, readText } from "../system/files.ts";
 import { LIMITS } from "../system/limits.ts";
 import { nameOf } from "../system/paths.ts";
+import { withoutQuotes } from "../system/quoted-words.ts";
 import type { Folder } from "./packages.ts";
 
 /** A program and its arguments. */
@@ -35,7 +37,7 @@ export function splitCommands(text: string): Words[] {
   const commands: string[][] = [[]];
   for (const word of words) {
     if (word === ";") commands.push([]);
-    else commands.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+    else commands.at(-1)?.push(withoutQuotes(word));
   }
   return commands.filter((command) => command.length > 0 && !command[0]?.startsWith("#"));
 }

@@ -1,7 +1,9 @@
 // The files that hold a hook's code. They are found by reading, since nothing may be run to find out.
+
 import type { ConfiguredHook } from "../config/schema.ts";
 import { LIMITS } from "../system/limits.ts";
 import { expandHome, parentOf, resolvePath } from "../system/paths.ts";
+import { quotedWords } from "../system/quoted-words.ts";
 import { unique } from "../system/text.ts";
 import type { ProjectContext } from "./context.ts";
 
@@ -71,8 +73,7 @@ function filesStartedBy(shellText: string, folders: readonly string[], context: 
   const places = [...folders];
   const files: string[] = [];
   for (const command of plain.split(/[;&|()`\n]/)) {
-    const quotedWords = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-    const [first = "", second = ""] = quotedWords
+    const [first = "", second = ""] = quotedWords(command)
       .map((word) => word.replace(/["']/g, ""))
       .filter((word) => !STARTERS.test(word));
     const inEachPlace = (word: string): string[] => places.map((place) => resolvePath(place, expandHome(word, home)));

@@ -1,14 +1,16 @@
 // The cold path: one process for one event.
+
 import type { HookReply } from "../agents/adapter.ts";
 import { senderOf } from "../agents/index.ts";
 import type { HostContext } from "../engine/context.ts";
 import { parseEvent } from "../system/event-text.ts";
 import { namesIn, remove, statOf, writePrivate } from "../system/files.ts";
 import { parentOf } from "../system/paths.ts";
+import { DAY_MS } from "../system/time.ts";
 import type { Launch } from "./main.ts";
 import { keepStdoutForReplies, writeOut } from "./process-guard.ts";
 
-const UNUSED_CACHE_MS = 30 * 24 * 3600_000;
+const UNUSED_CACHE_MS = 30 * DAY_MS;
 
 export async function serveOnce({ event, agent, cache }: Launch, host: HostContext): Promise<void> {
   const receivedAt = Date.now() - process.uptime() * 1000;

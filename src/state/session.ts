@@ -1,4 +1,5 @@
 // What is remembered between the events of one session.
+
 import { closeSync, openSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { codeOf } from "../system/errors.ts";
@@ -17,6 +18,7 @@ import {
 } from "../system/files.ts";
 import { parentOf } from "../system/paths.ts";
 import { slugOf } from "../system/slug.ts";
+import { DAY_MS } from "../system/time.ts";
 import type { StateFolder } from "./project-state.ts";
 
 /** Names a value and gives it its type. Only the code that declares one reads it. */
@@ -32,7 +34,7 @@ export interface SessionList<T extends object> {
   readonly isItem: (value: Partial<T>) => boolean;
 }
 
-const KEEP_MS = 14 * 24 * 3600_000;
+const KEEP_MS = 14 * DAY_MS;
 
 /** One of a family of values, such as one for each call. */
 export function valueFor<T extends object>({ name }: SessionValue<T>, key: string | undefined): SessionValue<T> {

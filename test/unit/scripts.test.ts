@@ -152,3 +152,9 @@ test("a team's rules reach into scripts as questions, except those about reading
   const request = { ...own.call("Bash", { command: "npm test" }), hook_event_name: "PermissionRequest" };
   expect((await judge(own, request)).outcome.allow).toBe(true);
 });
+
+test("a script's test environment excuses its own database, and nothing else", async () => {
+  box.write({ "spec.sh": "export RAILS_ENV=test\nbin/rails db:reset\n", "tidy.sh": "terraform destroy\n" });
+  expect((await judge(box, "RAILS_ENV=test sh spec.sh")).verdict).toBe("pass");
+  expect((await judge(box, "RAILS_ENV=test sh tidy.sh")).verdict).toBe("ask");
+});

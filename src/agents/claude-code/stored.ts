@@ -1,7 +1,9 @@
 // The transcripts that Claude Code keeps: a folder for each place where a session began, and JSON lines in it.
+
 import type { Stored, Transcripts } from "../../report/replay.ts";
 import { isObject } from "../../system/errors.ts";
 import { namesIn, walk } from "../../system/files.ts";
+import { textOfParts } from "../fields.ts";
 import { eventFrom } from "./decode.ts";
 import type { HookEvent } from "./events.ts";
 
@@ -28,7 +30,7 @@ function read(line: unknown): Stored[] | undefined {
   if (typeof message.content === "string") return line.type === "user" ? [{ cwd, time, heard: message.content }] : [];
   if (!Array.isArray(message.content)) return undefined;
   return message.content.filter(isObject).flatMap((block): Stored[] => {
-    if (line.type === "user") return [{ cwd, time, heard: textOf(block.content ?? block.text) }];
+    if (line.type === "user") return [{ cwd, time, heard: textOfParts(block.content ?? block.text) }];
     if (block.type !== "tool_use" || typeof block.name !== "string" || !isObject(block.input)) return [];
     const call = { tool_name: block.name, tool_input: block.input, tool_use_id: block.id };
     const event = eventFrom({
@@ -39,9 +41,4 @@ function read(line: unknown): Stored[] | undefined {
     } as HookEvent);
     return event.kind === "before-call" ? [{ cwd, time, event }] : [];
   });
-}
-
-function textOf(content: unknown): string {
-  if (Array.isArray(content)) return content.map((block) => (isObject(block) ? textOf(block.text) : "")).join("\n");
-  return typeof content === "string" ? content : "";
 }

@@ -1,5 +1,7 @@
 // Codex's hook file.
+
 import type { EventKind } from "../../core/event.ts";
+import { bashCallEvent } from "../common/events.ts";
 import { type HookFile, type Setup, setupFromFile } from "../common/setup.ts";
 import { lineForBothShells } from "../entry-line.ts";
 import { client } from "./client.ts";
@@ -20,13 +22,7 @@ export const setup: Setup = setupFromFile(client, {
     timeout: kind === "session-end" ? LAST_SECONDS : seconds,
     onFailure: kind === "before-call" ? "block" : undefined,
   }),
-  trialEvent: (command, cwd, session_id) => ({
-    hook_event_name: "PreToolUse",
-    session_id,
-    cwd,
-    tool_name: "Bash",
-    tool_input: { command },
-  }),
+  trialEvent: bashCallEvent,
   trustStep: (level) =>
     `Start Codex${level === "project" ? " here, trust the folder," : ","} and accept the new hooks in its review. Until then it skips them without a word.`,
   obstacles: unreviewedHooks,

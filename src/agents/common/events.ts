@@ -29,3 +29,8 @@ export function stopFrom(base: EventBase, lastMessage: unknown, isRepeat: unknow
 export function questionFrom(base: EventBase, message: string): Event {
   return { ...base, kind: "notification", message, awaits: "answer" };
 }
+
+/** The event before a shell call, for the clients that have taken over Claude Code's names. */
+export function bashCallEvent(command: string, cwd: string, session_id: string): Fields {
+  return { hook_event_name: "PreToolUse", session_id, cwd, tool_name: "Bash", tool_input: { command } };
+}

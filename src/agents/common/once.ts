@@ -1,14 +1,16 @@
 // A client that reads two of our files sends each event twice, at once or in turn. The first to arrive acts.
+
 import { callOf, type Event, withCall } from "../../core/event.ts";
 import type { Outcome } from "../../core/outcome.ts";
 import type { SessionContext } from "../../features/context.ts";
 import { type SessionValue, valueFor } from "../../state/session.ts";
 import { sha256 } from "../../system/hash.ts";
 import { withLock } from "../../system/lock.ts";
+import { DAY_MS } from "../../system/time.ts";
 
 const HANDLED: SessionValue<Outcome> = { name: "handled" };
 /** As long as the user's tasks can take. A holder that dies frees the lock at once. */
-const PATIENCE = { staleMs: 60_000, waitMs: 24 * 3600_000 };
+const PATIENCE = { staleMs: 60_000, waitMs: DAY_MS };
 
 export async function once(
   event: Event,

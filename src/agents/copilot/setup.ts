@@ -1,8 +1,10 @@
 // Copilot CLI's hook file, and what keeps it from running it.
+
 import type { Install } from "../../core/agent.ts";
 import type { Problem } from "../../doctor/own-install.ts";
 import type { ReadContext } from "../../features/context.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
+import { bashCallEvent } from "../common/events.ts";
 import { NO_TIMEOUT, type Setup, settingsIn, setupFromFile } from "../common/setup.ts";
 import { lineForPowerShell, lineForSh } from "../entry-line.ts";
 import { textOf } from "../fields.ts";
@@ -20,13 +22,7 @@ export const setup: Setup = setupFromFile(client, {
     powershell: lineForPowerShell(line),
     timeoutSec: kind === "before-call" ? NO_TIMEOUT : seconds,
   }),
-  trialEvent: (command, cwd, session_id) => ({
-    hook_event_name: "PreToolUse",
-    session_id,
-    cwd,
-    tool_name: "Bash",
-    tool_input: { command },
-  }),
+  trialEvent: bashCallEvent,
   trustStep: (level) =>
     level === "project"
       ? "Start Copilot CLI here, and trust the folder. Until then it skips the project's hooks without a word."

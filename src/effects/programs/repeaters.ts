@@ -1,4 +1,5 @@
 // Programs that run a command for each item of their input.
+import { withoutQuotes } from "../../system/quoted-words.ts";
 import { derivedFrom, isKnown, UNKNOWN } from "../marks.ts";
 import type { Options } from "../options.ts";
 import type { Programs, Run } from "../run.ts";
@@ -10,10 +11,6 @@ const QUOTED_WORDS = /(?:"[^"\n]*"|'[^'\n]*'|\S)+/g;
 function itemsOf(input: string | undefined, item: RegExp): string[] {
   const items = [...new Set((input ?? UNKNOWN).match(item))];
   return items.length > MOST_ITEMS ? [derivedFrom(input)] : items;
-}
-
-function withoutQuotes(item: string): string {
-  return item.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
 }
 
 function placeholderOf(options: Options): string | undefined {

@@ -1,6 +1,8 @@
 // Git aliases that start a shell. features/git-call.ts resolves the plain ones.
+
 import { Git } from "../../project/git.ts";
 import { resolvePath } from "../../system/paths.ts";
+import { quotedWords } from "../../system/quoted-words.ts";
 import type { Invocation, ShellContext } from "../analysis.ts";
 import { isKnown } from "../marks.ts";
 import { parseGit } from "../programs/git.ts";
@@ -24,8 +26,7 @@ export async function expandAlias(
     if (alias === undefined) break;
     const isOneGitCommand = /^!git [^-][^;&|$`\n]*$/.test(alias);
     if (alias.startsWith("!") && !isOneGitCommand) return { words: rest, shell: alias.slice(1) };
-    const own = alias.replace(/^!git /, "").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-    words = [...own.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2")), ...rest];
+    words = [...quotedWords(alias.replace(/^!git /, "")), ...rest];
   }
   return { words };
 }

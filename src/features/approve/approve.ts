@@ -1,7 +1,7 @@
 import type { Invocation } from "../../effects/analysis.ts";
 import { display, isKnown } from "../../effects/marks.ts";
+import { quotedWords } from "../../system/quoted-words.ts";
 import { matchesWildcard } from "../../system/text.ts";
-import { patternWords } from "../command-pattern.ts";
 import type { Decider } from "../feature.ts";
 
 /** Word for word, as written: `./npm test` and `npm test --prefix ..` are other commands. A last `*` allows more. */
@@ -15,7 +15,7 @@ function matchesExactly(pattern: readonly string[], { words }: Invocation): bool
 
 export const approveListed: Decider<"permission"> = async ({ call: { action } }, context) => {
   if (action.kind !== "shell" || action.leavesSandbox) return undefined;
-  const patterns = context.config.approve.map(patternWords);
+  const patterns = context.config.approve.map(quotedWords);
   const { commands, plain, problems } = await context.effects(action);
   const patternsOf = (command: Invocation): string[][] =>
     patterns.filter((pattern) => matchesExactly(pattern, command));

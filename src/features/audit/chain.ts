@@ -23,7 +23,8 @@ type Fields = Readonly<Record<string, unknown>>;
 
 const HEAD_BYTES = 200;
 const FILES_PER_LIMIT = 8;
-const TAIL_BYTES = 2 ** 20;
+/** Holds two of the longest records, which name a thousand long paths. */
+const TAIL_BYTES = 16 * 2 ** 20;
 
 export function logFiles(folder: string): string[] {
   return namesIn(folder).filter((name) => LOG_FILE.test(name));

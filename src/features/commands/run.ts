@@ -1,4 +1,5 @@
 import { failureOf, run } from "../../system/process.ts";
+import { quotedWords } from "../../system/quoted-words.ts";
 import { clip } from "../../system/text.ts";
 import type { Applier } from "../feature.ts";
 import { workingRuntime } from "../paths.ts";
@@ -6,7 +7,6 @@ import { workingRuntime } from "../paths.ts";
 const TIMEOUT_MS = 10 * 60_000;
 /** Clients cut longer text. */
 const MOST_SHOWN = 9000;
-const ARGUMENT = /"([^"]*)"|'([^']*)'|(\S+)/g;
 
 /** It starts the command line, so that both give the same answer. No shell sees the arguments. */
 export const runCommand: Applier<"command"> = async ({ command, argumentText }, context) => {
@@ -17,10 +17,7 @@ export const runCommand: Applier<"command"> = async ({ command, argumentText }, 
     return { answer: text, records };
   }
   // A file that is picked from the client's list has an @ in front.
-  const args = Array.from(
-    argumentText.matchAll(ARGUMENT),
-    ([, double, single, bare]) => double ?? single ?? bare?.replace(/^@/, "") ?? "",
-  );
+  const args = quotedWords(argumentText.replace(/(?<=^|\s)@/g, ""));
   const result = await run([process.execPath, `${workingRuntime(context)}/cli`, command, ...args], {
     cwd: [cwd, project.root].find(disk.isFolder) ?? machine.home,
     env: { ...machine.env, ...agent.variables(machine.env, project.root, session.id) },

@@ -3,7 +3,7 @@ import type { Outcome } from "../../core/outcome.ts";
 import type { Objection } from "../../core/verdict.ts";
 import type { Analysis, Invocation } from "../../effects/analysis.ts";
 import { isKnown } from "../../effects/marks.ts";
-import { onlyReads } from "../../effects/read-only.ts";
+import { hasOnlyListedWrites } from "../../effects/read-only.ts";
 import type { Script } from "../../effects/scripts/follow.ts";
 import { Git } from "../../project/git.ts";
 import type { DecideContext } from "../context.ts";
@@ -24,9 +24,7 @@ export async function judgeScript(
     (await isOnlyOutput(finding, context)) ? undefined : review(finding),
   );
   // A team's rule against a program that only reads, such as grep, is about how the agent should work.
-  const writing = certain.commands.filter(
-    (command) => !onlyReads({ ...certain, opaque: false, files: [], commands: [command] }),
-  );
+  const writing = certain.commands.filter((command) => !hasOnlyListedWrites(command));
   const custom = applyTeamRules({ ...certain, commands: writing }, context);
   const explained = ({ rule, verdict, reason }: Objection): Objection => ({
     rule,
@@ -39,7 +37,7 @@ export async function judgeScript(
 function certainPartOf(effects: Analysis, { disk }: DecideContext): Analysis {
   const isCertain = ({ program, cwd, words, args }: Invocation): boolean => {
     if (program === "git") return args.includes("push") || (cwd !== undefined && words.every(isKnown));
-    return !args.some((arg) => FIXTURE.test(arg)) && !/^test/.test(String(effects.commands[0]?.variable("RAILS_ENV")));
+    return !args.some((arg) => FIXTURE.test(arg));
   };
   const files = effects.files.filter(
     ({ unknown, kind, remote, realPath, sweep }) =>

@@ -1,7 +1,7 @@
 // The commit gate: runs before the agent's `git commit`, on what that would commit.
 import { combineAll, type Outcome } from "../../core/outcome.ts";
 import type { Analysis } from "../../effects/analysis.ts";
-import { onlyReads } from "../../effects/read-only.ts";
+import { hasOnlyListedWrites } from "../../effects/read-only.ts";
 import { locate } from "../../project/project.ts";
 import { below, resolvePath } from "../../system/paths.ts";
 import type { ApplyContext } from "../context.ts";
@@ -44,18 +44,16 @@ function writerBefore(use: GitUse, uses: readonly GitUse[], effects: Analysis): 
   const writer = earlier.find((command) => {
     const git = uses.find((each) => each.command === command);
     if (git && (FORESEEABLE.test(git.subcommand) || isNewBranch(git))) return false;
-    return (
-      !isAround(command) && !onlyReads({ ...effects, opaque: false, problems: [], commands: [command], files: [] })
-    );
+    return !isAround(command) && !hasOnlyListedWrites(command);
   });
   const isProjects = (path: string): boolean =>
     below(use.git?.disk.repository(use.git.cwd)?.top ?? "", path) !== undefined;
   const write = effects.files.find(
     ({ kind, realPath, command }) => kind !== "read" && isProjects(realPath) && (!command || earlier.includes(command)),
   );
-  return writer || write
-    ? formatCommand(writer ?? write?.command).replace(/^This$/, "the rest of the line")
-    : undefined;
+  const command = writer ?? write?.command;
+  if (command) return formatCommand(command);
+  return write && "the rest of the line";
 }
 
 function isNewBranch({ subcommand, args }: GitUse): boolean {

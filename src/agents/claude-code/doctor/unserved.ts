@@ -1,4 +1,5 @@
 // Sessions that ran here and never reached hookwright. Whatever the cause, this shows it.
+
 import type { Install } from "../../../core/agent.ts";
 import { LEVELS } from "../../../core/project.ts";
 import type { Problem } from "../../../doctor/own-install.ts";
@@ -8,10 +9,11 @@ import { Session } from "../../../state/session.ts";
 import { readTail, statOf } from "../../../system/files.ts";
 import { isWithin, nameOf, parentOf } from "../../../system/paths.ts";
 import { plural } from "../../../system/text.ts";
+import { DAY_MS } from "../../../system/time.ts";
 import { transcripts } from "../stored.ts";
 
 /** What we remember of a session is kept a little longer. */
-const REMEMBERED_MS = 13 * 24 * 3600_000;
+const REMEMBERED_MS = 13 * DAY_MS;
 const TAIL_BYTES = 2 ** 18;
 
 export function unservedSessions({ machine, project, state }: SessionContext, install: Install): Problem[] {

@@ -1,9 +1,11 @@
 // Users' hooks get Claude Code's own events, and answer as its settings hooks do.
+
 import type { Call, Event } from "../../../core/event.ts";
 import { callOf } from "../../../core/event.ts";
 import type { Outcome } from "../../../core/outcome.ts";
 import type { HookExample, UserHookDialect } from "../../../core/user-hooks.ts";
 import { isObject } from "../../../system/errors.ts";
+import type { Fields } from "../../fields.ts";
 import { callFrom } from "../calls.ts";
 import { eventFrom, wireOf } from "../decode.ts";
 import type { HookEvent } from "../events.ts";
@@ -11,8 +13,6 @@ import { EVENT_NAMES, isOneOf, TOOL_EVENTS } from "../events.ts";
 import { matchesEvent, matchesName, namesOfTool } from "../matcher.ts";
 import type { PassedOn } from "../reply.ts";
 import { tutorialVariables, withTutorialFields } from "./tutorial.ts";
-
-type Fields = Readonly<Record<string, unknown>>;
 
 const PLAIN_TEXT_IS_CONTEXT = /^(SessionStart|Setup|UserPromptSubmit|UserPromptExpansion)$/;
 /** The client discards a whole reply, our refusal with it, over one field of the wrong type. */
