@@ -117,7 +117,7 @@ export async function log(cli: CliContext, options: LogOptions): Promise<Status>
 function describeNothing(options: LogOptions, { project, commandLine }: SessionContext): string {
   const nothing = `No records${options.all ? "" : ` for ${project.root}`}`;
   const filters = describeFilters(options);
-  if (filters) return `${nothing} match ${filters}.`;
+  if (filters) return `${nothing} match the filters (${filters}).`;
   return `${nothing}. If an agent has worked here, \`${commandLine("doctor")}\` says why nothing was logged.`;
 }
 

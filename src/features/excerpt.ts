@@ -7,6 +7,8 @@ const TROUBLE =
   /\b(error|fail(ed|ure|s)?|panic(ked)?|exception|traceback|assert\w*|expected|received|cannot|undefined)\b|Error\b|[✗✖×●]|^E {2}|^\S+:\d+:/i;
 /** Totals change whenever any test is added. */
 const TOTALS = /\d+ (passed|failed|errors?|problems?|tests?|skipped)\b|Failed (Tests|Suites) \d|\[\s*\d+%\]/i;
+/** A traceback's own first line says nothing. */
+const RAISED = /^(E +)?[\w.]*(Error|Exception): |^No tests? (files )?found/;
 const STATUS_ONLY = /^Exit code \d+$/;
 
 /** A test that passed may well have "error" or "fail" in its name. */
@@ -47,7 +49,7 @@ export function excerpt(output: string): string {
 /** For the person: the first thing that went wrong, on one line. */
 export function gistOf(lines: string): string {
   const all = lines.split("\n").filter((line) => !TOTALS.test(line) && !STATUS_ONLY.test(line));
-  const best = [/^\s*(FAIL|ERROR|--- FAIL|not ok|\(fail\)|[✗✖×●] )/, TROUBLE].map((pattern) =>
+  const best = [/^\s*(FAIL|ERROR|--- FAIL|not ok|\(fail\)|[✗✖×●] )/, RAISED, TROUBLE].map((pattern) =>
     all.find((line) => pattern.test(line)),
   );
   return oneLine(best.find(Boolean) ?? all.at(-1) ?? "", 160);

@@ -155,3 +155,19 @@ test.skipIf(!installed("tmux"))("Copilot in a terminal: an ask reaches the perso
   expect(box.has("asked")).toBe(false);
   await eventually(() => tmux("send-keys", "Enter") && box.has("asked"));
 });
+
+test("OpenCode: the plugins of the project and of the user still load beside ours, at either level", async () => {
+  const marking = (name) =>
+    `import { writeFileSync } from "node:fs";\nexport const Mark = async () => (writeFileSync(\`\${process.env.HOME}/${name}\`, ""), {});\n`;
+  for (const level of [[], ["--user"]]) {
+    const files = { ".env": "A=b\n", "own.js": marking("project"), "opencode.json": { plugin: ["./own.js"] } };
+    const box = withClients(new Sandbox(files)).write({
+      "~/.config/opencode/users.js": marking("user"),
+      "~/.config/opencode/opencode.jsonc": { plugin: ["./users.js"] },
+    });
+    box.cli("init", "--agent", "opencode", ...level);
+    const { results } = await runAgent("opencode", box, [CLIENTS.opencode.shell("cat .env")]);
+    expect(results[0].text).toContain("[protect/secret]");
+    expect(["project", "user"].filter((name) => !box.has(`~/${name}`))).toEqual([]);
+  }
+});

@@ -6,7 +6,7 @@ import type { Problem, Trial } from "../../doctor/own-install.ts";
 import type { ReadContext } from "../../features/context.ts";
 import type { EditedSettings, Installer, Rejection } from "../../install/installer.ts";
 import { readText } from "../../system/files.ts";
-import { memberOf, parseDocument } from "../../system/json-document.ts";
+import { memberOf, type Node, parseDocument } from "../../system/json-document.ts";
 import { setAt } from "../../system/json-edit.ts";
 import type { Machine } from "../../system/machine.ts";
 import { installedVersion } from "../../system/runtime-files.ts";
@@ -136,16 +136,28 @@ function withHeader(text: string, { header = {} }: HookFile): string {
   return missing.reduce((edited, key) => setAt(edited, [key], header[key]), text);
 }
 
-function rejectionsOf(text: string, { allowsComments }: HookFile): Rejection[] {
+/** `key` is the member that takes our entries. */
+export function rejectionsOf(
+  text: string,
+  { allowsComments }: Pick<HookFile, "allowsComments">,
+  key = "hooks",
+  type: "object" | "array" = "object",
+): Rejection[] {
   const { root, problem } = parseDocument(text);
   if (problem) return [{ offset: problem.offset, cause: problem.message, fix: "Correct the JSON." }];
-  const hooks = memberOf(root, "hooks")?.value;
-  const misshapen = [root, hooks].find((node) => node && node.type !== "object");
-  if (misshapen) return [{ offset: misshapen.offset, cause: "This is not an object.", fix: "Write it as { … }." }];
+  if (root && root.type !== "object") return [misshapen(root, "object")];
+  const entries = memberOf(root, key)?.value;
+  if (entries && entries.type !== type) return [misshapen(entries, type)];
   if (allowsComments || !root || isPlainJson(text)) return [];
   return [
     { offset: 0, cause: "This is not plain JSON.", fix: "Remove its comments, trailing commas or byte-order mark." },
   ];
+}
+
+function misshapen({ offset }: Node, wanted: "object" | "array"): Rejection {
+  return wanted === "object"
+    ? { offset, cause: "This is not an object.", fix: "Write it as { … }." }
+    : { offset, cause: "This is not a list.", fix: "Write it as [ … ]." };
 }
 
 function isPlainJson(text: string): boolean {

@@ -22,20 +22,17 @@ function userFolder({ home, env }: Machine): string {
   return `${resolvePath(home, env.XDG_CONFIG_HOME || ".config")}/opencode`;
 }
 
-export function pluginFile(machine: Machine, root: string, level: Level): string {
-  return `${level === "user" ? userFolder(machine) : `${root}/.opencode`}/plugins/hookwright.js`;
+/** OpenCode adds up the plugins of each `.opencode`. In the user's own folder, one file's list would replace another's. */
+export function installFolder({ home }: Machine, root: string, level: Level): string {
+  return `${level === "user" ? home : root}/.opencode`;
 }
 
 function controlFiles(machine: Machine, root: string): ControlFiles {
   return {
     folderName: ".opencode",
     userFolder: userFolder(machine),
-    inFolder: /^(plugins?(\/.*)?|(opencode|config)\.jsonc?)$/,
+    inFolder: /^((plugins?|hookwright)(\/.*)?|(opencode|config)\.jsonc?)$/,
     elsewhere: /\/(etc|Application Support|ProgramData)\/opencode\/opencode\.jsonc?$/,
-    paths: [
-      ...SETTINGS.map((name) => `${root}/${name}`),
-      pluginFile(machine, root, "project"),
-      pluginFile(machine, root, "user"),
-    ],
+    paths: SETTINGS.map((name) => `${root}/${name}`),
   };
 }

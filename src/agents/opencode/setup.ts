@@ -1,14 +1,24 @@
-// OpenCode has no hook entries. The whole install is one plugin file, which hears every event.
+// OpenCode has no hook entries. Its config names our plugin, which hears every event.
 import type { Level } from "../../core/project.ts";
 import type { Trial } from "../../doctor/own-install.ts";
 import type { Installer } from "../../install/installer.ts";
-import { Fault } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { exists, readText } from "../../system/files.ts";
+import { parseDocument } from "../../system/json-document.ts";
+import { removeAt, setAt } from "../../system/json-edit.ts";
+import type { Machine } from "../../system/machine.ts";
+import { parentOf } from "../../system/paths.ts";
 import { installedVersion } from "../../system/runtime-files.ts";
-import { readerFrom, type Setup } from "../common/setup.ts";
+import { readerFrom, rejectionsOf, type Setup } from "../common/setup.ts";
 import { lineForBothShells } from "../entry-line.ts";
+import { fieldsOf } from "../fields.ts";
 import { client } from "./client.ts";
-import { openCode, pluginFile } from "./index.ts";
+import { installFolder, openCode } from "./index.ts";
+
+/** OpenCode would find a `.js` file in `plugins/` by itself, but so would the project's ESLint, and fail on it. */
+const PLUGIN = "hookwright/hookwright.jsx";
+const ENTRY = `./${PLUGIN}`;
+/** OpenCode writes this into a config that lacks it. */
+const NEW_CONFIG = `${JSON.stringify({ $schema: "https://opencode.ai/config.json" }, null, 2)}\n`;
 
 /** The first line names the plugin's build, and outlasts the project's formatter. */
 function buildOf(text = ""): string | undefined {
@@ -19,9 +29,24 @@ function pluginText(runtime: string, level: Level): string {
   return (readText(`${runtime}/opencode.source`) ?? "").replace("@@LEVEL@@", level);
 }
 
+function settingsFile(machine: Machine, root: string, level: Level): string {
+  return `${installFolder(machine, root, level)}/opencode.json`;
+}
+
+function pluginsIn(text = ""): unknown[] {
+  return [fieldsOf(parseDocument(text).value).plugin ?? []].flat();
+}
+
+function withoutEntry(text: string): string {
+  const plugins = pluginsIn(text);
+  if (!plugins.includes(ENTRY)) return text;
+  return removeAt(text, plugins.length === 1 ? ["plugin"] : ["plugin", plugins.indexOf(ENTRY)]);
+}
+
 const findInstall: Installer["findInstall"] = (machine, root, level) => {
-  const file = pluginFile(machine, root, level);
-  return buildOf(readText(file)) ? { level, file, version: installedVersion(machine, root, level) } : undefined;
+  const file = settingsFile(machine, root, level);
+  const isThere = pluginsIn(readText(file)).includes(ENTRY);
+  return isThere ? { level, file, version: installedVersion(machine, root, level) } : undefined;
 };
 
 export const setup: Setup = {
@@ -29,20 +54,21 @@ export const setup: Setup = {
   installer: {
     agent: openCode,
     levels: ["project", "user"],
-    settingsFile: pluginFile,
+    settingsFile,
     findInstall,
-    rejections: () => [],
-    withEntries: async (text, { machine, root, runtime, level }) => {
-      if (text !== undefined && !buildOf(text))
-        throw new Fault(`${pluginFile(machine, root, level)} is not hookwright's, so nothing was written. Rename it.`);
-      const wanted = pluginText(runtime, level);
-      return {
-        text: text !== undefined && buildOf(text) === buildOf(wanted) ? text : wanted,
-        next: "Start OpenCode anew.",
-      };
+    rejections: (text) => rejectionsOf(text, { allowsComments: true }, "plugin", "array"),
+    withEntries: async (text = NEW_CONFIG) => ({
+      text: pluginsIn(text).includes(ENTRY) ? text : setAt(text, ["plugin", -1], ENTRY),
+      next: "Start OpenCode anew.",
+    }),
+    withoutEntries: withoutEntry,
+    isEmpty: (text) => text.replace(/\s/g, "") === NEW_CONFIG.replace(/\s/g, ""),
+    extras: {
+      folders: (machine, root, level) => [parentOf(`${installFolder(machine, root, level)}/${PLUGIN}`)],
+      files: ({ machine, root, level, runtime }) =>
+        new Map([[`${installFolder(machine, root, level)}/${PLUGIN}`, pluginText(runtime, level)]]),
+      isSame: (_path, installed, wanted) => buildOf(installed) === buildOf(wanted),
     },
-    withoutEntries: (text) => (buildOf(text) ? "" : text),
-    isEmpty: (text) => text === "",
   },
   trial: ({ file, level }, runtime): Trial => ({
     // The plugin starts the same runtime, and gives it the same events.
@@ -53,7 +79,7 @@ export const setup: Setup = {
       powerShell: { project: "." },
       fallback: undefined,
     }),
-    isCurrent: buildOf(readText(file)) === buildOf(pluginText(runtime, level)),
+    isCurrent: buildOf(readText(`${parentOf(file)}/${PLUGIN}`)) === buildOf(pluginText(runtime, level)),
     variable: client.projectVariable,
     event: (command, cwd, session_id) => ({
       hook_event_name: "tool.execute.before",
@@ -63,7 +89,9 @@ export const setup: Setup = {
       args: { command },
     }),
   }),
-  obstacles: async ({ machine }) => {
+  obstacles: async ({ machine }, { file }) => {
+    if (!exists(`${parentOf(file)}/${PLUGIN}`))
+      return [{ rule: "plugin-missing", severity: "error", effect: `${ENTRY} is missing, so nothing is guarded.` }];
     const effect = "OPENCODE_PURE is set, so OpenCode loads no plugins.";
     const isPure = /^(1|true)$/i.test(machine.env.OPENCODE_PURE ?? "");
     return isPure ? [{ rule: "hooks-disabled", severity: "error", effect, fix: "Unset it." }] : [];

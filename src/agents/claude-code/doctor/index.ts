@@ -36,7 +36,7 @@ async function examine(context: SessionContext, root: string): Promise<Examinati
   return {
     findings: [...ofSettings, ...inSubfolder(context.cwd, root, sources), ...(own?.findings ?? [])],
     summary: [
-      ["Checked", `${plural(hooks, "hook")} in ${plural(sources.length, "settings file")}`],
+      ["Checked", `${plural(hooks, "hook")} in ${plural(sources.length, "settings file")} of Claude Code's`],
       [context.agent.name, install && `${install.version}, ${install.level} install. ${own?.proof ?? ""}${distrust}`],
       ["  path", install && (await describePath(context, install.level))],
     ],
