@@ -154,7 +154,7 @@ describe.skipIf(!installed("pytest"))("pytest", () => {
     box.edit("a.py", "");
     expect(stop(box).stdout).toBe("");
     expect(taskRecords(box).map(({ ok, skipped }) => [ok, skipped])).toEqual([[undefined, "it found no tests"]]);
-    expect(box.cli("log").stdout).toContain("skipped (it found no tests)");
+    expect(box.cli("log").stdout).toContain("skipped, it found no tests");
   });
 
   test("in a worktree, it tests that worktree's code, and not the one that is installed", () => {

@@ -46,7 +46,7 @@ describe("what 0.1.0 stored", () => {
   test("its log is read record for record", () => {
     const box = projectOfRelease();
     const stored = box.lines(`${FIXTURE}/state/audit/2026-12-31.jsonl`).map((line) => JSON.parse(line));
-    expect(box.records()).toEqual(stored);
+    expect(box.records().map(({ outcome: _added, ...record }) => record)).toEqual(stored);
     expect(box.cli("log").stdout).toMatch(/deny +Bash +git push --force +\[git\/force-push\]/);
   });
 

@@ -12,6 +12,8 @@ export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(CHECKOUT, "dist/cli.js");
 export const TOOLS = join(CHECKOUT, "test/tools/node_modules");
 
+const SHARED_CODE_CACHE = join(CHECKOUT, "node_modules/.cache/hookwright-tests");
+
 const made = [];
 
 function claudeExecutable() {
@@ -46,6 +48,8 @@ export async function eventually(check, ms = 30_000) {
 
 export class Sandbox {
   calls = 0;
+  /** For a test that looks at the state folder as a whole. */
+  hasOwnCodeCache = false;
 
   constructor(files = {}, { git = true, name = "shop" } = {}) {
     this.base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "hookwright-test-")));
@@ -180,7 +184,20 @@ export class Sandbox {
     if (config) this.configure(config);
     const { status, output } = this.cli("init", ...flags);
     if (status !== 0) throw new Error(output);
+    this.shareCodeCache();
     return this.has(".git") ? this.commit("Install hookwright") : this;
+  }
+
+  /** In a new home folder, each hook would compile the runtime afresh. That is a third of its time. */
+  shareCodeCache() {
+    if (!process.env.VITEST || this.hasOwnCodeCache) return;
+    try {
+      for (const folder of [SHARED_CODE_CACHE, join(this.state, "cache")])
+        fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+      fs.symlinkSync(SHARED_CODE_CACHE, join(this.state, "cache/code"));
+    } catch {
+      // It is linked already, or the test has broken the state folder on purpose.
+    }
   }
 
   /** Makes the client load the project's mod. */
@@ -216,6 +233,7 @@ export class Sandbox {
   /** Gives one event to the built runtime, as a settings entry would. */
   hook(event, { level = "project", env = {}, ...options } = {}) {
     const input = typeof event === "string" ? event : JSON.stringify(event);
+    this.shareCodeCache();
     const result = this.run([process.execPath, join(CHECKOUT, "dist/runtime/run"), level], {
       input,
       env: { CLAUDE_PROJECT_DIR: this.root, ...env },

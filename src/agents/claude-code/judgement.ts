@@ -38,6 +38,9 @@ export async function rejectionsByClient(text: string, machine: Machine): Promis
       ...machine.env,
       CLAUDE_CONFIG_DIR: `${folder}/config`,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // It asks npm where it is installed, and npm would leave a log in the home folder and look for an update.
+      npm_config_cache: `${folder}/npm`,
+      npm_config_update_notifier: "false",
     };
     const { stdout } = await run([program, "doctor"], { cwd: folder, env, timeoutMs: ANSWER_MS });
     return stdout.match(WITNESS.shown)?.[1] === WITNESS.value ? [] : complaintsIn(stdout, root);
