@@ -12,7 +12,8 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    // Many tests wait for a client or a timer, which leaves a core free.
+    maxWorkers: "150%",
     setupFiles: ["test/support/setup.ts"],
     projects: [
       project("unit", "unit"),

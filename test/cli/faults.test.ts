@@ -166,6 +166,7 @@ test.each([
     hooks: ["./h.ts"],
     tasks: [{ name: "t", run: "true" }],
   });
+  box.hasOwnCodeCache = true;
   const work = () => [
     box.hook(box.event("UserPromptSubmit", { prompt: "Go" })),
     bash(box, "ls"),

@@ -1,6 +1,7 @@
 // The client's own judgement of a settings file. Our list of what it accepts will always lag behind it.
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { delimiter } from "node:path";
 import type { Rejection } from "../../install/installer.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { type JsonPath, type Node, nodeAt, parseDocument } from "../../system/json-document.ts";
@@ -34,13 +35,13 @@ export async function rejectionsByClient(text: string, machine: Machine): Promis
     // Any other value of the file's own may be the very one that is wrong.
     const isUsual = (fieldsOf(value)[WITNESS.name] ?? "latest") === "latest";
     writePrivate(`${folder}/${PROJECT_SETTINGS}`, isUsual ? setAt(text, [WITNESS.name], WITNESS.value) : text);
+    // It asks npm where it is installed. The real one takes half a second, writes a log and looks for an update.
+    writeFileSync(`${folder}/npm`, "#!/bin/sh\nexit 1\n", { mode: 0o700 });
     const env = {
       ...machine.env,
       CLAUDE_CONFIG_DIR: `${folder}/config`,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      // It asks npm where it is installed, and npm would leave a log in the home folder and look for an update.
-      npm_config_cache: `${folder}/npm`,
-      npm_config_update_notifier: "false",
+      PATH: [folder, machine.env.PATH].join(delimiter),
     };
     const { stdout } = await run([program, "doctor"], { cwd: folder, env, timeoutMs: ANSWER_MS });
     return stdout.match(WITNESS.shown)?.[1] === WITNESS.value ? [] : complaintsIn(stdout, root);

@@ -32,7 +32,7 @@ function drawTurn(rows: readonly Row[], choose: Choose): HTMLElement {
     element(
       "p",
       { className: "where" },
-      `${where.join(" · ")} of `,
+      `${where.join(" · ")} · `,
       link(`session ${session.id.slice(0, 8)}`, () => choose("session", session.id)),
     ),
     element("ol", {}, ...rows.map((row) => drawRow(row, choose))),
