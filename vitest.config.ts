@@ -12,13 +12,11 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Many tests wait for a client or a timer, which leaves a core free.
-    maxWorkers: "150%",
+    maxWorkers: "100%",
     setupFiles: ["test/support/setup.ts"],
     projects: [
       project("unit", "unit"),
       project("cli", "cli"),
-      project("client", "client"),
       project("cold", "e2e", { HOOKWRIGHT_TEST_PATH: "cold" }),
       project("resident", "e2e", { HOOKWRIGHT_TEST_PATH: "resident" }),
     ],

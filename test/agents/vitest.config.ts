@@ -3,5 +3,5 @@ import base from "../../vitest.config.ts";
 
 export default defineConfig({
   ...base,
-  test: { ...base.test, projects: undefined, include: ["test/agents/*.test.ts"] },
+  test: { ...base.test, projects: undefined, include: ["test/{agents,client}/*.test.ts"] },
 });

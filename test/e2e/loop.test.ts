@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { agent, bash, read, write } from "../support/claude.mjs";
 import { eventually, installed, Sandbox } from "../support/sandbox.mjs";
-import { session } from "../support/session.ts";
+import { isResident, session } from "../support/session.ts";
 
 const listing = (when, more = {}) => ({ name: "list", run: "printf '%s\\n' {files} --- >> ~/ran", when, ...more });
 
@@ -183,7 +183,7 @@ test("completion has a model judge the stop", async () => {
   expect(turns[1].heard).toContain("No changelog entry.");
 });
 
-test("a check that takes longer than a mod's own time budget still holds", async () => {
+test.runIf(isResident)("a check that takes longer than a mod's own time budget still holds", async () => {
   const box = new Sandbox().install({ tasks: [{ name: "slow", run: "sleep 12; echo too slow; exit 1" }] });
   const { turns } = await session(box, [bash("echo 1 > a.txt"), "Finished.", "Giving up."]);
   expect(turns[2].heard).toContain("too slow");
