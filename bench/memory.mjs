@@ -1,5 +1,6 @@
 // The resident child's memory over a long session in a large repository.
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { ms, ratio, show } from "./measure.mjs";
 import { largeProject } from "./projects.mjs";
@@ -39,6 +40,7 @@ export async function memory() {
     if (id % 1000 === 999) samples.push(Number(box.run(["ps", "-o", "rss=", "-p", String(child.pid)]).stdout) / 1024);
   }
   child.stdin.end();
+  await once(child, "exit");
   const [early, late] = [Math.max(...samples.slice(0, 5)), Math.max(...samples.slice(-5))];
   show("the engine's own time for an event", ms((performance.now() - start) / EVENTS));
   show(`peak over ${EVENTS} events`, `${Math.max(...samples).toFixed(0)} MB`, Math.max(...samples), 120);

@@ -98,8 +98,8 @@ const files = {
     await Promise.all(plugins.map(async (id) => [`runtime/${id}.source`, await plugin(pluginOf(id))])),
   ),
   "runtime/config.schema": await schema(),
-  // Without this, a project of "type": "module" would make Node read `run` as a module.
   "runtime/VERSION": `${JSON.parse(read("package.json")).version}\n`,
+  // Without this, a project of "type": "module" would make Node read `run` as a module.
   "runtime/package.json": "{}\n",
   "runtime/.gitattributes": "* linguist-generated=true -text\n*.bundle -diff\n",
   "runtime/README.txt": read("src/runtime/README.txt"),
