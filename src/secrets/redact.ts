@@ -52,6 +52,8 @@ export function allSecretsIn(given: string, find: SecretFinder): FoundSecret[] {
 }
 
 export function redact(text: string, find: SecretFinder): string {
+  // A short word, such as the verdict "pass", is no token and names no value. It is spared the compiling of the patterns.
+  if (/^[a-z]{0,12}$/.test(text)) return mask(text, find(text), HIDDEN);
   const exact = mask(text, allSecretsIn(text, find), HIDDEN);
   if (!WORTH_GUESSING.test(exact)) return exact;
   const guessed = GUESSES.reduce((current, guess) => current.replace(guess, `$1${HIDDEN}`), exact);

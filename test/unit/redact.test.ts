@@ -1,7 +1,8 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { looksSecret } from "../../src/secrets/looks.ts";
 import { redact } from "../../src/secrets/redact.ts";
-import { findTokens } from "../../src/secrets/tokens.ts";
+import { findTokens, SHAPES } from "../../src/secrets/tokens.ts";
 import { API_KEY, AWS_KEY, GITHUB_TOKEN } from "../support/secrets.ts";
 
 const hide = (text) => redact(text, () => []);
@@ -53,6 +54,17 @@ test("knows token shapes and private keys, but not the placeholders of documenta
     "private key",
   ]);
   expect(findTokens(`${"AKIA"}IOSFODNN7EXAMPLE ghp_${"x".repeat(36)} task-${API_KEY}${API_KEY}`)).toEqual([]);
+});
+
+test.each(SHAPES)("every %s holds one of the hints that lead to its pattern", (_name, hints, pattern) => {
+  // The generator knows no word boundary.
+  const tokens = fc.stringMatching(new RegExp(`^(?:${pattern.replace("\\b", "")})$`));
+  const isHinted = (token) => hints.split(" ").some((hint) => token.includes(hint));
+  expect(fc.sample(tokens, { seed: 1, numRuns: 60 }).filter((token) => !isHinted(token))).toEqual([]);
+});
+
+test("a known value is hidden even where it is a short word", () => {
+  expect(redact("swordfish", () => [{ name: "secret", value: "swordfish" }])).toBe("[redacted]");
 });
 
 test.each([
