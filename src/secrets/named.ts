@@ -24,8 +24,8 @@ const FORMS: readonly RegExp[] = [
 ].map((source) => new RegExp(source, "g"));
 const URL_WITH_PASSWORD = /\b[a-z][\w+]{0,30}:\/\/[^\s/:@"']{0,200}:[^\s/"']{1,500}@[\w.-]+/g;
 const COOKIE = /\b(?:Set-)?Cookie: ([^\r\n"']{16,4000})/gi;
-/** Text without any of these is spared the patterns. */
-const WORTH_READING = /secret|pass|token|key|credential|mnemonic|authorization|cookie|:\/\/[^/\s]*@/i;
+/** Text without any of these is spared the patterns. A word that ends it names no value. */
+const WORTH_READING = /(?:secret|pass|token|key|credential|mnemonic|authorization|cookie)(?!$)|:\/\/[^/\s]*@/i;
 /** `name.other`, `call(`, `Type<`, `a[0]` and their like. */
 const EXPRESSION =
   /^[!*&(]*[A-Za-z_$][\w$]*([.?!:-]{1,2}[A-Za-z_$>][\w$]*)*([(<[{]|[)\]}]+$)|^[A-Za-z_$][\w$]*(\??\.[a-z_$][\w$]{0,30})+$|^[{[(]|\$\{|^[\^~>=]*\d+\.\d/;

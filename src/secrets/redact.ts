@@ -30,9 +30,9 @@ const GUESSES: readonly RegExp[] = [
 ];
 /** A name, a separator and a value. The value is only looked ahead at, since it may itself hold the next name. */
 const NAMED = new RegExp(String.raw`(?<![\w.-])(-{0,2}[A-Za-z_][\w.-]{0,100})(\\?["']? ?[=:] ?| )(?=(${VALUE}))`, "g");
-/** Text without any of these is spared the slower patterns. */
+/** Text without any of these is spared the slower patterns. A word that ends it, as the verdict "pass" does, names no value. */
 const WORTH_GUESSING =
-  /pass|pwd|secret|token|key|auth|bearer|cookie|credential|identified|webhook|dsn|salt|@| -[upa]|--user/i;
+  /(?:pass|pwd|secret|token|key|auth|bearer|cookie|credential|identified|webhook|dsn|salt)(?!$)|@|\s-[upa]|--user/i;
 
 export function mask(text: string, secrets: readonly FoundSecret[], replacement?: string): string {
   const names = new Map(secrets.toReversed().map(({ name, value }) => [value, name]));
@@ -52,8 +52,6 @@ export function allSecretsIn(given: string, find: SecretFinder): FoundSecret[] {
 }
 
 export function redact(text: string, find: SecretFinder): string {
-  // A short word, such as the verdict "pass", is no token and names no value. It is spared the compiling of the patterns.
-  if (/^[a-z]{0,12}$/.test(text)) return mask(text, find(text), HIDDEN);
   const exact = mask(text, allSecretsIn(text, find), HIDDEN);
   if (!WORTH_GUESSING.test(exact)) return exact;
   const guessed = GUESSES.reduce((current, guess) => current.replace(guess, `$1${HIDDEN}`), exact);

@@ -1,4 +1,5 @@
 // The secrets that can be told by their shape alone, after the formats that their vendors publish.
+import { words } from "../system/text.ts";
 
 /** Every token of a shape holds one of its hints. A pattern's parts are bounded, so that no text makes the search slow. */
 type Shape = readonly [name: string, hints: string, pattern: string];
@@ -97,7 +98,7 @@ export function findTokens(text: string): FoundSecret[] {
 
 /** Compiling all the shapes would cost a starting hook 2 ms, so only those that the text hints at are compiled. */
 function shapedTokens(text: string): FoundSecret[] {
-  const shapes = SHAPES.filter(([, hints]) => hints.split(" ").some((hint) => text.includes(hint)));
+  const shapes = SHAPES.filter(([, hints]) => words(hints).some((hint) => text.includes(hint)));
   if (shapes.length === 0) return [];
   const oneGroupEach = shapes.map(([, , pattern]) => `(${pattern})`).join("|");
   return Array.from(text.matchAll(new RegExp(`${START}(?:${oneGroupEach})`, "g")), ([value, ...groups]) => ({

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { looksSecret } from "../../src/secrets/looks.ts";
 import { redact } from "../../src/secrets/redact.ts";
 import { findTokens, SHAPES } from "../../src/secrets/tokens.ts";
+import { words } from "../../src/system/text.ts";
 import { API_KEY, AWS_KEY, GITHUB_TOKEN } from "../support/secrets.ts";
 
 const hide = (text) => redact(text, () => []);
@@ -17,6 +18,7 @@ test.each([
   "curl -H 'Authorization: Basic @' x",
   "curl -H 'X-Api-Key: @' x",
   "curl -u me:@ x",
+  "curl x \\\n\t-u me:@",
   "git clone https://me:@@host/a",
   "curl 'https://a.example/?token=@&b=1'",
   "mysql -u me -p@ shop",
@@ -59,7 +61,7 @@ test("knows token shapes and private keys, but not the placeholders of documenta
 test.each(SHAPES)("every %s holds one of the hints that lead to its pattern", (_name, hints, pattern) => {
   // The generator knows no word boundary.
   const tokens = fc.stringMatching(new RegExp(`^(?:${pattern.replace("\\b", "")})$`));
-  const isHinted = (token) => hints.split(" ").some((hint) => token.includes(hint));
+  const isHinted = (token) => words(hints).some((hint) => token.includes(hint));
   expect(fc.sample(tokens, { seed: 1, numRuns: 60 }).filter((token) => !isHinted(token))).toEqual([]);
 });
 
