@@ -1,7 +1,7 @@
 // Formatting happens only where the evidence says that the project wants it, and never damages a file.
 import { chownSync, linkSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { runScript } from "../support/history.ts";
+import { runScript } from "../support/history.mjs";
 import { CHECKOUT, installed, Sandbox } from "../support/sandbox.mjs";
 
 const RUST = { env: { RUSTUP_HOME: process.env.RUSTUP_HOME ?? `${process.env.HOME}/.rustup` } };

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { bytesIn, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.ts";
+import { bytesIn, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
 import { CHECKOUT, CLI, Sandbox } from "../support/sandbox.mjs";
 
 const MB = 2 ** 20;

@@ -1,6 +1,6 @@
 // An undo gives back what git's commands destroyed, but drops no commit and takes back no pull or switch.
 import { describe, expect, test } from "vitest";
-import { runCall, runScript, STARTING_FILES, wholeState } from "../support/history.ts";
+import { runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";

@@ -2,7 +2,7 @@
 import { chmodSync, linkSync, readdirSync, renameSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { prompt, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.ts";
+import { prompt, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 import { API_KEY, ENV_FILE, GITHUB_TOKEN } from "../support/secrets.ts";
 

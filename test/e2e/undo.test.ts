@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bash, PROMPT, runClaude, write } from "../support/claude.mjs";
-import { STARTING_FILES, script, wholeState } from "../support/history.ts";
+import { STARTING_FILES, script, wholeState } from "../support/history.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 import { isResident, session } from "../support/session.ts";
 

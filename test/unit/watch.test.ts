@@ -9,7 +9,7 @@ import { watchedProject } from "../../src/history/watched.ts";
 import { projectAt } from "../../src/project/project.ts";
 import { setDebugSink } from "../../src/system/debug.ts";
 import { limitsOfSystem, Watch } from "../../src/system/watch.ts";
-import { operation, STARTING_FILES } from "../support/history.ts";
+import { operation, STARTING_FILES } from "../support/history.mjs";
 import { hostFor } from "../support/judge.ts";
 import { Sandbox } from "../support/sandbox.mjs";
 import { API_KEY } from "../support/secrets.ts";
