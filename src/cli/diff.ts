@@ -4,7 +4,7 @@ import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import type { Version } from "../core/work.ts";
 import type { SessionContext } from "../features/context.ts";
 import { displayPath } from "../features/rule.ts";
-import { type Contents, type VersionAt, withContents } from "../history/contents.ts";
+import { type Contents, type VersionAt, withContents } from "../history/store/contents.ts";
 import type { Entry, FileChange } from "../history/types.ts";
 import { hasContent, hasSameContent } from "../history/versions.ts";
 import { literalPath } from "../project/protection.ts";

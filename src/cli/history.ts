@@ -1,10 +1,10 @@
 // What `undo`, `undo --list` and `diff` share: finding the entries that the person means.
 import { sessionAround } from "../agents/index.ts";
 import type { SessionContext } from "../features/context.ts";
-import { newestFirst, openCalls } from "../history/journal.ts";
+import { importSnapshot, listSnapshots, type OldSnapshot, outlineOf } from "../history/migration/snapshots-1.ts";
 import { type Recorder, withRecorder } from "../history/recorder.ts";
-import { importSnapshot, listSnapshots, outlineOf, type Snapshot } from "../history/snapshots.ts";
-import { type Choice, choose, settle } from "../history/timeline.ts";
+import { newestFirst, openCalls } from "../history/timeline/journal.ts";
+import { type Choice, choose, settle } from "../history/timeline/select.ts";
 import type { Entry } from "../history/types.ts";
 import { projectAt } from "../project/project.ts";
 import { allStateFolders, ProjectState } from "../state/project-state.ts";
@@ -22,7 +22,7 @@ export interface History {
   readonly choice: Choice;
   /** Newest first. */
   readonly entries: () => Iterable<Entry>;
-  readonly snapshots: readonly Snapshot[];
+  readonly snapshots: readonly OldSnapshot[];
   /** It has just looked at the project. */
   readonly recorder: Recorder;
 }
@@ -36,7 +36,7 @@ export async function withHistory<T>(
   const here = await openHere(cli);
   const context = asked.id === undefined ? here : await ownerOf(asked.id, here, cli);
   const { state, machine } = context;
-  const isWanted = ({ id }: Snapshot): boolean => id === asked.id;
+  const isWanted = ({ id }: OldSnapshot): boolean => id === asked.id;
   const near = listSnapshots(stateFoldersOf(context), state);
   const snapshots = near.some(isWanted)
     ? near

@@ -2,8 +2,8 @@
 import type { SessionContext } from "../features/context.ts";
 import { describeGaps } from "../features/history/checks.ts";
 import { displayPath } from "../features/rule.ts";
-import { combineChanges } from "../history/moves.ts";
-import { type Step, stepsOf } from "../history/timeline.ts";
+import { combineChanges } from "../history/timeline/moves.ts";
+import { type Step, stepsOf } from "../history/timeline/select.ts";
 import type { Entry, FileChange, GitChange } from "../history/types.ts";
 import { describeHeadMove, describeRef, describeStash } from "../history/undo/refs.ts";
 import { hasContent, hasSameContent, isFolderVersion } from "../history/versions.ts";

@@ -2,10 +2,10 @@ import { changesFor } from "../core/audit-event.ts";
 import { recordAside } from "../engine/engine.ts";
 import type { SessionContext } from "../features/context.ts";
 import { displayPath } from "../features/rule.ts";
-import { GAP_REASONS } from "../history/gaps.ts";
-import { openCalls } from "../history/journal.ts";
-import { stagedCopiesIn, unpackSnapshot } from "../history/snapshots.ts";
-import { stepsOf } from "../history/timeline.ts";
+import { stagedCopiesIn, unpackSnapshot } from "../history/migration/snapshots-1.ts";
+import { SKIP_REASONS } from "../history/snapshot/gaps.ts";
+import { openCalls } from "../history/timeline/journal.ts";
+import { stepsOf } from "../history/timeline/select.ts";
 import type { Entry } from "../history/types.ts";
 import type { Action, Left } from "../history/undo/plan.ts";
 import { type UndoResult, undoEntries } from "../history/undo/undo.ts";
@@ -20,7 +20,7 @@ type Line = string | false | undefined;
 
 const MOST_NAMED = 10;
 const WHY_LEFT: Readonly<Record<Left["why"], string>> = {
-  ...GAP_REASONS,
+  ...SKIP_REASONS,
   evicted: "its copy has made room for newer ones, or is damaged",
   arrived: "it was moved here from a place that the history does not cover, so this is its only copy",
 };

@@ -58,7 +58,7 @@ export interface SavedVersion extends OnDisk {
 /** A file of which the history has no copy, or a folder that it did not look into. */
 export interface UnsavedVersion extends OnDisk {
   readonly kind: "unsaved";
-  readonly why: Gap;
+  readonly why: SkipReason;
   readonly isFolder?: true | undefined;
   readonly olderCopy?: SavedVersion | undefined;
 }
@@ -75,7 +75,7 @@ export interface CommittedVersion {
 }
 
 /** Why the history does not hold something. history/gaps.ts puts each into words. */
-export type Gap = "large" | "full" | "disk" | "slow" | "restless" | "unreadable" | "crowded" | "home";
+export type SkipReason = "large" | "full" | "disk" | "slow" | "restless" | "unreadable" | "crowded" | "home";
 
 /** A change to one of the project's own files, as features read it from the journal. */
 export interface Change {

@@ -90,7 +90,7 @@ export async function openForReading(
     scripts: async (effects) => (await import("../effects/scripts/follow.ts")).scriptsRunBy(effects, shellOnce()),
     agentsOwn: async (id): Promise<(path: string) => boolean> => {
       const state = new ProjectState(machine, project);
-      return (await import("../history/own-work.ts")).agentsOwnWork({
+      return (await import("../history/timeline/own-work.ts")).agentsOwnWork({
         ...base,
         state,
         session: new Session(state, id),

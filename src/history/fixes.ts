@@ -2,8 +2,8 @@
 import type { Outcome } from "../core/outcome.ts";
 import type { Change } from "../core/work.ts";
 import { uniqueName } from "../system/files.ts";
-import { changesIn, noteEntry, type SessionHistory, turnOf } from "./changes.ts";
 import { withRecorder } from "./recorder.ts";
+import { changesIn, noteEntry, type SessionHistory, turnOf } from "./timeline/session.ts";
 import type { CallPlan, Entry } from "./types.ts";
 
 export interface Fixer {

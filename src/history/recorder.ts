@@ -1,19 +1,19 @@
 // Keeps the journal. There is one line of looks for a project, whoever takes them, so each change is found once.
 import { readJson, remove, writePrivate } from "../system/files.ts";
-import { type Patience, withLock } from "../system/lock.ts";
+import { type LockTimeouts, withLock } from "../system/lock.ts";
 import { unique } from "../system/text.ts";
-import { type Claim, claimOf, ifItRan, isEmptyDelta, isLostInGit, rivalsOf, splitDelta } from "./claim.ts";
-import { compareLooks } from "./compare.ts";
-import { appendEntry, entriesAfter, entryFile, lastSeq, newId, openCalls, readOpenCall } from "./journal.ts";
-import { blindSpotAt, Looker } from "./look.ts";
-import { combineChanges, withArrivals, withMoves } from "./moves.ts";
-import { projectRoots, scopeOfCall } from "./scope.ts";
-import { Store } from "./store.ts";
-import type { CallPlan, Delta, Entry, FileChange, HistoryContext, Latest, Look, OpenCall, Undid } from "./types.ts";
+import { blindSpotAt, Scanner } from "./snapshot/scanner.ts";
+import { projectRoots, scopeOfCall } from "./snapshot/scope.ts";
+import { watchedProject } from "./snapshot/watched.ts";
+import { Store } from "./store/store.ts";
+import { compareLooks } from "./timeline/compare.ts";
+import { appendEntry, entriesAfter, entryFile, lastSeq, newId, openCalls, readOpenCall } from "./timeline/journal.ts";
+import { combineChanges, withArrivals, withMoves } from "./timeline/moves.ts";
+import { type Claim, claimOf, ifItRan, isEmptyDelta, isLostInGit, rivalsOf, splitDelta } from "./timeline/owners.ts";
+import { markWork } from "./timeline/work.ts";
+import type { CallPlan, Delta, Entry, FileChange, HistoryContext, Latest, OpenCall, Snapshot, Undid } from "./types.ts";
 import { HISTORY_FORMAT } from "./types.ts";
 import { isSameVersion, isWiped } from "./versions.ts";
-import { watchedProject } from "./watched.ts";
-import { markWork } from "./work.ts";
 
 export interface Ending {
   /** How long the call waited before it ran. What changed meanwhile is the person's. */
@@ -24,7 +24,7 @@ export interface Ending {
   readonly undid?: Undid | undefined;
 }
 
-const PATIENCE: Patience = { staleMs: 30_000, waitMs: 90_000 };
+const PATIENCE: LockTimeouts = { staleMs: 30_000, waitMs: 90_000 };
 const NO_CHANGE: Delta = { files: [], git: [] };
 
 export function withRecorder<T>(context: HistoryContext, work: (recorder: Recorder) => Promise<T>): Promise<T> {
@@ -34,9 +34,9 @@ export function withRecorder<T>(context: HistoryContext, work: (recorder: Record
     try {
       return await work(new Recorder(context, store));
     } finally {
-      const { isDueForCleanup, cleanUp } = await import("./cleanup.ts");
+      const { isDueForCleanup, cleanUp } = await import("./store/cleanup.ts");
       if (isDueForCleanup(store, context)) cleanUp(store, context);
-      store.saveLedger();
+      store.saveMetadata();
     }
   };
   return withLock(context.state.history.lock, record, PATIENCE);
@@ -57,7 +57,7 @@ export class Recorder {
   private readonly context: HistoryContext;
   readonly store: Store;
   /** The look at the project that this recorder took last. */
-  look: Look | undefined;
+  look: Snapshot | undefined;
 
   constructor(context: HistoryContext, store: Store) {
     this.context = context;
@@ -66,7 +66,7 @@ export class Recorder {
 
   /** Saves all that the project holds now, and records what has changed outside any call. */
   async catchUp(): Promise<void> {
-    const { delta, keep } = await this.lookAtProject();
+    const { delta, keep } = await this.scanProject();
     this.recordBetween(delta);
     keep();
   }
@@ -76,7 +76,7 @@ export class Recorder {
     const { context, store } = this;
     if (plan.reach !== "file") await this.catchUp();
     const scope = scopeOfCall(plan, plan.reach === "file" ? undefined : this.look, context);
-    const own = await new Looker(context, store, this.look ? [this.look] : [], true).take(scope);
+    const own = await new Scanner(context, store, this.look ? [this.look] : [], true).take(scope);
     const call = { ...plan, id, time: Date.now(), seq: lastSeq(store.paths, store.ledger.lastSeq), scope, own };
     this.writeOpen(call);
     return call;
@@ -87,7 +87,7 @@ export class Recorder {
     const { store } = this;
     const call = readOpenCall(store.paths, key);
     if (!call) return undefined;
-    const found = call.reach === "file" ? undefined : await this.lookAtProject();
+    const found = call.reach === "file" ? undefined : await this.scanProject();
     const rivals = rivalsOf(call, openCalls(store.paths));
     const between = this.entriesAfter(call.seq).filter(({ kind }) => kind === "between");
     const [inProject, inScope] = [found?.delta ?? NO_CHANGE, await this.changesInScopeOf(call)];
@@ -161,8 +161,8 @@ export class Recorder {
 
   private async changesInScopeOf({ own, scope }: OpenCall): Promise<Delta> {
     if (scope.roots.length + scope.paths.length === 0) return NO_CHANGE;
-    const looker = new Looker(this.context, this.store, this.look ? [this.look, own] : [own], true);
-    return compareLooks(this.context, own, await looker.take(scope), looker.saver);
+    const scanner = new Scanner(this.context, this.store, this.look ? [this.look, own] : [own], true);
+    return compareLooks(this.context, own, await scanner.take(scope), scanner.saver);
   }
 
   /** The call's own look has the exact bytes and modes. The project's knows git's part in a change. */
@@ -181,12 +181,12 @@ export class Recorder {
   }
 
   /** `keep` makes it the latest. That must wait until its changes are in the journal. */
-  private async lookAtProject(): Promise<{ delta: Delta; keep: () => void }> {
+  private async scanProject(): Promise<{ delta: Delta; keep: () => void }> {
     const { context, store } = this;
     const roots = projectRoots(context);
     const watched = watchedProject(context);
     const unchanged = await watched?.unchanged(context, roots);
-    const write = (look: Look): void => {
+    const write = (look: Snapshot): void => {
       const seq = lastSeq(store.paths, store.ledger.lastSeq);
       if (seq === unchanged?.seq) return;
       const latest = { version: HISTORY_FORMAT, mainRoot: context.project.mainRoot, seq, look: { ...look, roots } };
@@ -200,11 +200,11 @@ export class Recorder {
 
     const latest = readLatest(context);
     const missed = latest ? this.bringUpToDate(latest) : [];
-    const looker = new Looker(context, store, latest ? [latest.look] : []);
+    const scanner = new Scanner(context, store, latest ? [latest.look] : []);
     // A worktree that has just been removed is looked for once more.
     const scope = { roots: unique([...roots, ...(latest?.look.roots ?? [])]), paths: [] };
-    const look = await (watched ? watched.look(context, (source) => looker.take(scope, source)) : looker.take(scope));
-    const delta = latest ? await compareLooks(context, latest.look, look, looker.saver) : NO_CHANGE;
+    const look = await (watched ? watched.look(context, (source) => scanner.take(scope, source)) : scanner.take(scope));
+    const delta = latest ? await compareLooks(context, latest.look, look, scanner.saver) : NO_CHANGE;
     this.look = look;
     return { delta: { files: [...missed, ...delta.files], git: delta.git }, keep: (): void => write(look) };
   }

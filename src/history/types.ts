@@ -1,5 +1,5 @@
 // What the history stores. docs/undo.md says what it is for, and docs/architecture.md how the parts work together.
-import type { Change, Gap, Version } from "../core/work.ts";
+import type { Change, SkipReason, Version } from "../core/work.ts";
 import type { ProjectContext } from "../project/context.ts";
 import type { ProjectState } from "../state/project-state.ts";
 
@@ -11,7 +11,7 @@ export interface HistoryContext extends ProjectContext {
 }
 
 /** Some folders at one moment. It lists only what differs from the commits that are checked out in them. */
-export interface Look {
+export interface Snapshot {
   /** By the file system's clock. */
   readonly time: number;
   readonly roots: readonly string[];
@@ -29,11 +29,11 @@ export interface Latest {
   readonly version: number;
   readonly mainRoot: string;
   readonly seq: number;
-  readonly look: Look;
+  readonly look: Snapshot;
 }
 
 /** `loose-files` is for the files directly in a folder, where there are too many. Its subfolders are covered. */
-export type Skip = "regenerable" | "own" | "loose-files" | Gap;
+export type Skip = "regenerable" | "own" | "loose-files" | SkipReason;
 
 export interface Head {
   readonly commit: string | undefined;
@@ -93,7 +93,7 @@ export interface Mirror {
   readonly name: string;
   /** Each folder of objects, with its stamp when it was last linked. */
   readonly linked: Readonly<Record<string, string>>;
-  readonly gap?: Gap | undefined;
+  readonly gap?: SkipReason | undefined;
 }
 
 export interface FileChange {
@@ -206,7 +206,7 @@ export interface OpenCall extends CallPlan {
   readonly seq: number;
   /** What it names, looked at apart from the project. */
   readonly scope: Scope;
-  readonly own: Look;
+  readonly own: Snapshot;
 }
 
 export interface Scope {

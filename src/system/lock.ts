@@ -10,13 +10,13 @@ export interface Lock {
   release(): void;
 }
 
-export interface Patience {
+export interface LockTimeouts {
   /** A holder that has not renewed the lock for this long is stopped, or its process id has been reused. */
   readonly staleMs: number;
   readonly waitMs: number;
 }
 
-const FOR_BRIEF_WORK: Patience = { staleMs: 2000, waitMs: 15_000 };
+const FOR_BRIEF_WORK: LockTimeouts = { staleMs: 2000, waitMs: 15_000 };
 
 export function isAlive(pid: number): boolean {
   try {
@@ -54,7 +54,7 @@ export function tryLock(folder: string, staleMs: number): Lock | undefined {
 export async function withLock<T>(
   folder: string,
   work: () => T | Promise<T>,
-  { staleMs, waitMs }: Patience = FOR_BRIEF_WORK,
+  { staleMs, waitMs }: LockTimeouts = FOR_BRIEF_WORK,
 ): Promise<T> {
   const giveUp = Date.now() + waitMs;
   for (let attempt = 1; Date.now() < giveUp; attempt++) {

@@ -1,7 +1,7 @@
 // What a changed file read like before the agent came to it.
 import type { Change, Version } from "../../core/work.ts";
-import { changesIn, sessionEntries } from "../../history/changes.ts";
-import { type VersionAt, withContents } from "../../history/contents.ts";
+import { type VersionAt, withContents } from "../../history/store/contents.ts";
+import { changesIn, sessionEntries } from "../../history/timeline/session.ts";
 import { hasContent, isSameVersion } from "../../history/versions.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { groupBy } from "../../system/text.ts";

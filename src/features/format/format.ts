@@ -1,8 +1,8 @@
 import type { Outcome } from "../../core/outcome.ts";
 import { combineAll } from "../../core/outcome.ts";
 import type { Change } from "../../core/work.ts";
-import { changeByPath, unreadChanges } from "../../history/changes.ts";
 import { whileFixing } from "../../history/fixes.ts";
+import { changeByPath, unreadChanges } from "../../history/timeline/session.ts";
 import { hasSameContent } from "../../history/versions.ts";
 import { Folders } from "../../project/packages.ts";
 import { isReadOnly, literalPath, matchesPatterns } from "../../project/protection.ts";

@@ -1,7 +1,7 @@
 // In a process that stays: does slow work while the model is thinking, so that no call waits for it.
 import { withRecorder } from "../../history/recorder.ts";
-import { projectRoots } from "../../history/scope.ts";
-import { watchedProject } from "../../history/watched.ts";
+import { projectRoots } from "../../history/snapshot/scope.ts";
+import { watchedProject } from "../../history/snapshot/watched.ts";
 import { findSecretFiles } from "../../secrets/search.ts";
 import { debug } from "../../system/debug.ts";
 import type { ApplyContext } from "../context.ts";

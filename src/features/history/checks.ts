@@ -1,8 +1,9 @@
 // For `doctor` and `undo --list`: what the history does not cover.
-import { GAP_REASONS, gapsIn, summarised, type Uncovered } from "../../history/gaps.ts";
+
 import { readLatest } from "../../history/recorder.ts";
-import { isTooWide } from "../../history/scope.ts";
-import type { Look } from "../../history/types.ts";
+import { gapsIn, SKIP_REASONS, summarised, type Uncovered } from "../../history/snapshot/gaps.ts";
+import { isTooWide } from "../../history/snapshot/scope.ts";
+import type { Snapshot } from "../../history/types.ts";
 import { Git } from "../../project/git.ts";
 import { ProjectState } from "../../state/project-state.ts";
 import { isOlder } from "../../system/versions.ts";
@@ -37,13 +38,13 @@ function checkCoverage(context: ReadContext): ConfigTrouble[] {
   return [{ subject: "history", severity: "warning", effect: `Undo does not cover ${gaps.join("; ")}.`, fix }];
 }
 
-export function describeGaps(look: Look | undefined, context: ReadContext): string[] {
+export function describeGaps(look: Snapshot | undefined, context: ReadContext): string[] {
   const { root } = context.project;
   const home: Uncovered[] = isTooWide(root, context) ? [{ path: root, why: "home", count: 1 }] : [];
   const gaps = [...home, ...(look ? summarised(gapsIn(look), look.roots) : [])];
   const lines = gaps.map(
     ({ path, why, count }) =>
-      `${count > 1 ? `${count} paths in ` : ""}${displayPath(context, path)}, ${GAP_REASONS[why]}`,
+      `${count > 1 ? `${count} paths in ` : ""}${displayPath(context, path)}, ${SKIP_REASONS[why]}`,
   );
   return lines.length > MOST_NAMED ? [...lines.slice(0, MOST_NAMED), `${lines.length - MOST_NAMED} more`] : lines;
 }

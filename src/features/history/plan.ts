@@ -6,7 +6,7 @@ import { expandGlob } from "../../effects/glob.ts";
 import { display, isGlob, isKnown } from "../../effects/marks.ts";
 import { parseGit } from "../../effects/programs/git.ts";
 import { mayWriteUnlisted, writesThroughGit } from "../../effects/read-only.ts";
-import { turnOf } from "../../history/changes.ts";
+import { turnOf } from "../../history/timeline/session.ts";
 import type { CallPlan } from "../../history/types.ts";
 import { literalPath } from "../../project/protection.ts";
 import { isSystemPath, zoneOf } from "../../project/zones.ts";

@@ -2,9 +2,9 @@
 import type { Event } from "../../core/event.ts";
 import { combineAll, type Outcome } from "../../core/outcome.ts";
 import type { Change, Version } from "../../core/work.ts";
-import { changesIn, noteEntry } from "../../history/changes.ts";
-import { readOpenCall } from "../../history/journal.ts";
 import { withRecorder } from "../../history/recorder.ts";
+import { readOpenCall } from "../../history/timeline/journal.ts";
+import { changesIn, noteEntry } from "../../history/timeline/session.ts";
 import { hasContent } from "../../history/versions.ts";
 import { locate } from "../../project/project.ts";
 import { stampOf } from "../../system/files.ts";

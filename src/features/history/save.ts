@@ -2,11 +2,11 @@
 import type { Event } from "../../core/event.ts";
 import type { Outcome } from "../../core/outcome.ts";
 import type { Analysis } from "../../effects/analysis.ts";
-import { GAP_REASONS, gapHitBy, gapsIn, type Uncovered } from "../../history/gaps.ts";
-import { readOpenCall } from "../../history/journal.ts";
-import { blindSpotAt } from "../../history/look.ts";
 import { withRecorder } from "../../history/recorder.ts";
-import type { CallPlan, Look, OpenCall } from "../../history/types.ts";
+import { gapHitBy, gapsIn, SKIP_REASONS, type Uncovered } from "../../history/snapshot/gaps.ts";
+import { blindSpotAt } from "../../history/snapshot/scanner.ts";
+import { readOpenCall } from "../../history/timeline/journal.ts";
+import type { CallPlan, OpenCall, Snapshot } from "../../history/types.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
 import { zoneOf } from "../../project/zones.ts";
 import { causeOf } from "../../system/errors.ts";
@@ -25,7 +25,7 @@ export async function saveBeforeCall(
   const { losses = [] } = context.outcome;
   // `checkSaving` has said so already.
   const isKnownUnsaved = foreseenObstacle(context) !== undefined;
-  let begun: { call: OpenCall; look: Look | undefined };
+  let begun: { call: OpenCall; look: Snapshot | undefined };
   try {
     begun = await begin(planOfCall(event, key, effects, context), context);
   } catch (error) {
@@ -36,7 +36,7 @@ export async function saveBeforeCall(
 
   const doomed = [...losses.flatMap(({ files }) => files), ...destroyedBy(event, effects, context)];
   const gap = gapAmong(doomed, begun.call.own, begun.look);
-  if (gap) return reportNoCopy(`${displayPath(context, gap.path)} is ${GAP_REASONS[gap.why]}`, context);
+  if (gap) return reportNoCopy(`${displayPath(context, gap.path)} is ${SKIP_REASONS[gap.why]}`, context);
   if (losses.length === 0) return undefined;
   const undo = `\`${context.commandLine(`undo ${begun.call.id}`)}\``;
   const seesStart = !context.agent.limits(event, context.resident).callStart;
@@ -53,7 +53,7 @@ export async function saveAgain(key: string, context: ApplyContext): Promise<und
   return undefined;
 }
 
-function begin(plan: CallPlan, context: ApplyContext): Promise<{ call: OpenCall; look: Look | undefined }> {
+function begin(plan: CallPlan, context: ApplyContext): Promise<{ call: OpenCall; look: Snapshot | undefined }> {
   return withRecorder(context, async (recorder) => {
     // A file tool can only change its own files. The rest of the project is still saved once in each turn.
     const isFirstOfTurn = context.session.mark(`looked ${plan.turn?.id}`);
@@ -77,7 +77,7 @@ function destroyedBy(
   });
 }
 
-function gapAmong(doomed: readonly string[], own: Look, project: Look | undefined): Uncovered | undefined {
+function gapAmong(doomed: readonly string[], own: Snapshot, project: Snapshot | undefined): Uncovered | undefined {
   const isInOwnLook = (path: string): boolean => !!own.files[path] || blindSpotAt(own, path) !== "outside";
   return gapHitBy(doomed, gapsIn(own), () => false) ?? (project && gapHitBy(doomed, gapsIn(project), isInOwnLook));
 }

@@ -1,8 +1,8 @@
 // Marks the turns of a session, and tells the agent what has been undone behind its back.
 import type { Event } from "../../core/event.ts";
-import { sessionEntries, TURN } from "../../history/changes.ts";
-import { entriesAfter, lastSeq, newId, openCalls } from "../../history/journal.ts";
-import { readLedger } from "../../history/store.ts";
+import { readMetadata } from "../../history/store/store.ts";
+import { entriesAfter, lastSeq, newId, openCalls } from "../../history/timeline/journal.ts";
+import { sessionEntries, TURN } from "../../history/timeline/session.ts";
 import type { Entry } from "../../history/types.ts";
 import { hasContent } from "../../history/versions.ts";
 import { remove } from "../../system/files.ts";
@@ -17,7 +17,7 @@ const MOST_NAMED = 30;
 export const beginTurn: Applier<"prompt"> = async (event, context) => {
   const { session, state, config } = context;
   const last = session.read(TURN);
-  const ledger = readLedger(state.history);
+  const ledger = readMetadata(state.history);
   // A subagent's end arrives as a prompt, and goes on with the same turn.
   if (event.isAutomatic || (last?.isWaiting && !event.isFromPerson)) return undefined;
   // Who has switched the log off does not expect their prompts to be kept.

@@ -1,11 +1,11 @@
 // Tells at once of what a script has done that nobody could foresee.
 import type { Outcome } from "../../core/outcome.ts";
-import { sessionEntries } from "../../history/changes.ts";
-import { namedBy } from "../../history/claim.ts";
-import { madeByAgent } from "../../history/own-work.ts";
+import { madeByAgent } from "../../history/timeline/own-work.ts";
+import { namedBy } from "../../history/timeline/owners.ts";
+import { sessionEntries } from "../../history/timeline/session.ts";
+import { isLogOrSandbox } from "../../history/timeline/work.ts";
 import type { Entry, FileChange, OpenCall } from "../../history/types.ts";
 import { hasContent, hashOf, isSameVersion, isWiped } from "../../history/versions.ts";
-import { isLogOrSandbox } from "../../history/work.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
 import { isOwnFile } from "../../project/own-files.ts";
 import { isReadOnly, literalPath } from "../../project/protection.ts";

@@ -3,7 +3,7 @@ import type { Channel, Occasion } from "../../config/schema.ts";
 import type { Event } from "../../core/event.ts";
 import { combineAll, type Outcome, type TerminalNotice } from "../../core/outcome.ts";
 import { reasonOf, verdictOf } from "../../core/verdict.ts";
-import { changeByPath, changesOfSession, changesOfTurn } from "../../history/changes.ts";
+import { changeByPath, changesOfSession, changesOfTurn } from "../../history/timeline/session.ts";
 import { redact } from "../../secrets/redact.ts";
 import type { Machine } from "../../system/machine.ts";
 import { slugOf } from "../../system/slug.ts";

@@ -1,9 +1,9 @@
 import type { Change } from "../../core/work.ts";
-import { changesIn, sessionEntries, unreadChanges } from "../../history/changes.ts";
-import { listIndex } from "../../history/checkout.ts";
 import { whileFixing } from "../../history/fixes.ts";
 import { asFields, HistoryGit } from "../../history/git.ts";
-import { copyPath, hasCopy } from "../../history/store.ts";
+import { listIndex } from "../../history/snapshot/checkout.ts";
+import { copyPath, hasCopy } from "../../history/store/store.ts";
+import { changesIn, sessionEntries, unreadChanges } from "../../history/timeline/session.ts";
 import type { Staged } from "../../history/types.ts";
 import { hashOf, isSameVersion } from "../../history/versions.ts";
 import { literalPath } from "../../project/protection.ts";

@@ -45,7 +45,7 @@ export const checkAfterShell: Applier<"after-call"> = async (_event, context) =>
     const after = isWritten ? context.disk.text(path, LIMITS.sourceFileBytes) : undefined;
     if (after === undefined || after.includes("\0")) continue;
     const earlier = async (): Promise<string> => {
-      const { withContents } = await import("../../history/contents.ts");
+      const { withContents } = await import("../../history/store/contents.ts");
       const at = { path, version: before };
       const bytes = await withContents(context, [at], (contents) => contents.bytesOf(at, LIMITS.sourceFileBytes));
       // Where the earlier text is unknown, no line is known to be new.

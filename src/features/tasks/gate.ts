@@ -1,6 +1,6 @@
 // The stop gate: failing checks send the agent back to work, but never in a loop.
 import { combineAll, type Outcome } from "../../core/outcome.ts";
-import { type Unread, unreadChanges } from "../../history/changes.ts";
+import { type Unread, unreadChanges } from "../../history/timeline/session.ts";
 import type { SessionValue } from "../../state/session.ts";
 import { valueFor } from "../../state/session.ts";
 import { someOf } from "../../system/text.ts";

@@ -1,6 +1,6 @@
 // Tasks after an edit, at the moments that give the agent context, and at the session's end. gate.ts has those at a stop.
 import { combine } from "../../core/outcome.ts";
-import { unreadChanges } from "../../history/changes.ts";
+import { unreadChanges } from "../../history/timeline/session.ts";
 import { clip, withoutColour } from "../../system/text.ts";
 import type { SessionContext } from "../context.ts";
 import type { Applier } from "../feature.ts";

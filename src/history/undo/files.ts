@@ -4,7 +4,7 @@ import { causeOf } from "../../system/errors.ts";
 import { entryAt, exists, remove, stampOf } from "../../system/files.ts";
 import { joinPath, parentOf, upwards } from "../../system/paths.ts";
 import { bytesOfName, rawPath } from "../../system/raw-names.ts";
-import type { Contents } from "../contents.ts";
+import type { Contents } from "../store/contents.ts";
 import type { FileItem } from "./items.ts";
 import type { Action } from "./plan.ts";
 

@@ -2,9 +2,9 @@
 import { entryAt, remove, uniqueName, writePrivate } from "../../system/files.ts";
 import { below, joinPath } from "../../system/paths.ts";
 import { groupBy } from "../../system/text.ts";
-import { listIndex } from "../checkout.ts";
-import { isSameStaged } from "../compare-git.ts";
 import { asFields, HistoryGit, SUBMODULE_MODE } from "../git.ts";
+import { listIndex } from "../snapshot/checkout.ts";
+import { isSameStaged } from "../timeline/compare-git.ts";
 import type { GitChange, HistoryContext, Staged } from "../types.ts";
 import { provideObjects } from "./objects.ts";
 

@@ -3,9 +3,9 @@ import { readlinkSync, type Stats, writeFileSync } from "node:fs";
 import type { Version } from "../../core/work.ts";
 import { entryAt, OWNER_FILE, stampFrom } from "../../system/files.ts";
 import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
-import type { Contents } from "../contents.ts";
 import { HistoryGit } from "../git.ts";
-import type { Hasher } from "../store.ts";
+import type { Contents } from "../store/contents.ts";
+import type { Hasher } from "../store/store.ts";
 import type { HistoryContext } from "../types.ts";
 import { isFolderVersion, modeOf, realEntryReader } from "../versions.ts";
 

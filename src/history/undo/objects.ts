@@ -1,6 +1,6 @@
 // Makes sure that a repository has the objects which are about to be named in it again.
 import { HistoryGit } from "../git.ts";
-import { linkBack } from "../mirror.ts";
+import { linkBack } from "../store/mirror.ts";
 import type { GitPlace, HistoryContext } from "../types.ts";
 
 const WALKING_MS = 10 * 60_000;

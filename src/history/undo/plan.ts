@@ -1,6 +1,6 @@
 // Works out what each path is to hold after an undo, without touching any. Changes are taken back one by one, newest first.
-import type { Gap, Version } from "../../core/work.ts";
-import type { VersionAt } from "../contents.ts";
+import type { SkipReason, Version } from "../../core/work.ts";
+import type { VersionAt } from "../store/contents.ts";
 import type { Entry, FileChange } from "../types.ts";
 import { hasSameContent, isExecutable, isFolderVersion } from "../versions.ts";
 import { type FileItem, type Item, type Items, NOTHING } from "./items.ts";
@@ -17,7 +17,7 @@ export interface Action {
 
 export interface Left {
   readonly path: string;
-  readonly why: Gap | "evicted" | "arrived";
+  readonly why: SkipReason | "evicted" | "arrived";
 }
 
 export interface FilePlan {

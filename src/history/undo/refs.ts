@@ -1,7 +1,7 @@
 // Takes back changes to one repository's branches, tags and stashes. No commit is dropped, and no pull or switch undone.
 import { gitWithMirror, HistoryGit } from "../git.ts";
-import { readRefs, STASH_REF } from "../repository.ts";
-import type { GitChange, GitPlace, HistoryContext, Look, Stash } from "../types.ts";
+import { readRefs, STASH_REF } from "../snapshot/repository.ts";
+import type { GitChange, GitPlace, HistoryContext, Snapshot, Stash } from "../types.ts";
 import { provideObjects } from "./objects.ts";
 
 type Of<Kind extends GitChange["kind"]> = GitChange & { readonly kind: Kind };
@@ -43,7 +43,7 @@ export class RefsUndo {
   private refs: Record<string, string | undefined> = {};
   private stashes: readonly Stash[] = [];
 
-  constructor(context: HistoryContext, place: GitPlace, look: Look, result: RefsResult, isDry: boolean) {
+  constructor(context: HistoryContext, place: GitPlace, look: Snapshot, result: RefsResult, isDry: boolean) {
     this.context = context;
     this.place = place;
     this.result = result;

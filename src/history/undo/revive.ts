@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { exists, readText, remove } from "../../system/files.ts";
 import { HistoryGit } from "../git.ts";
-import { linkBack } from "../mirror.ts";
-import { readRefs } from "../repository.ts";
+import { readRefs } from "../snapshot/repository.ts";
+import { linkBack } from "../store/mirror.ts";
 import type { GitChange, HistoryContext } from "../types.ts";
 import { objectsIn, writeIndex } from "./index-file.ts";
 import { provideObjects } from "./objects.ts";

@@ -1,11 +1,11 @@
 // Takes entries back. An undo is recorded like any call, so what it overwrites is saved, and it can be undone itself.
 import { exists } from "../../system/files.ts";
 import { groupBy, unique } from "../../system/text.ts";
-import { withContents } from "../contents.ts";
-import { blindSpotAt } from "../look.ts";
 import type { Recorder } from "../recorder.ts";
-import { Hasher } from "../store.ts";
-import type { Entry, GitChange, HistoryContext, Look, OpenCall } from "../types.ts";
+import { blindSpotAt } from "../snapshot/scanner.ts";
+import { withContents } from "../store/contents.ts";
+import { Hasher } from "../store/store.ts";
+import type { Entry, GitChange, HistoryContext, OpenCall, Snapshot } from "../types.ts";
 import { type Applied, applyPlan } from "./files.ts";
 import { type IndexResult, undoIndex } from "./index-file.ts";
 import { Items } from "./items.ts";
@@ -50,7 +50,7 @@ export async function undoEntries(
   const call = isDry
     ? undefined
     : await recorder.begin({ key: KEY, kind: "undo", label, named, reach: "anything", folders });
-  const look = recorder.look as Look;
+  const look = recorder.look as Snapshot;
 
   const hasher = await Hasher.load();
   const { files, left } = await withContents(context, versionsNeededBy(entries), async (contents) => {
@@ -72,7 +72,7 @@ export async function undoEntries(
   return { files, left, ...inGit, id: entry && entry.files.length + entry.git.length > 0 ? entry.id : undefined };
 }
 
-function isHeldBy({ own }: OpenCall, project: Look, path: string): boolean {
+function isHeldBy({ own }: OpenCall, project: Snapshot, path: string): boolean {
   const version = own.files[path] ?? project.files[path];
   // What a look covers and does not list is as its commit holds it.
   return version ? version.kind !== "unsaved" : [own, project].some((look) => !blindSpotAt(look, path));
@@ -80,7 +80,7 @@ function isHeldBy({ own }: OpenCall, project: Look, path: string): boolean {
 
 async function undoInGit(
   entries: readonly Entry[],
-  look: Look,
+  look: Snapshot,
   context: HistoryContext,
   isDry: boolean,
 ): Promise<Pick<UndoResult, "index" | "refs" | "revived" | "newCheckouts">> {

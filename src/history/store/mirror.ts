@@ -1,13 +1,13 @@
 // Keeps a repository's objects alive through `git gc` and `rm -rf .git`. Object files never change, so a hard link to
 // each takes no room. The links lie in a bare repository of the history's own, where git can read them.
 import { constants, copyFileSync, linkSync, mkdirSync, renameSync } from "node:fs";
-import { codeOf } from "../system/errors.ts";
-import { entryAt, exists, makePrivateFolder, namesIn, uniqueName, writePrivate } from "../system/files.ts";
-import { parentOf } from "../system/paths.ts";
-import { mirrorFolder } from "./git.ts";
+import { codeOf } from "../../system/errors.ts";
+import { entryAt, exists, makePrivateFolder, namesIn, uniqueName, writePrivate } from "../../system/files.ts";
+import { parentOf } from "../../system/paths.ts";
+import { mirrorFolder } from "../git.ts";
+import type { HistoryContext, Mirror } from "../types.ts";
+import { signatureOf } from "../versions.ts";
 import { roomFor, type Store } from "./store.ts";
-import type { HistoryContext, Mirror } from "./types.ts";
-import { signatureOf } from "./versions.ts";
 
 const OBJECT_FOLDER = /^([\da-f]{2}|pack)$/;
 /** Not git's temporary files, nor its indexes over several packs, which can be rewritten. */

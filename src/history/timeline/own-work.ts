@@ -1,12 +1,12 @@
 // Which unsaved work is the agent's own, and nobody else's.
-import type { Version } from "../core/work.ts";
-import { Git } from "../project/git.ts";
-import { entryAt, stampFrom } from "../system/files.ts";
-import { below, parentOf } from "../system/paths.ts";
-import { groupBy, unique } from "../system/text.ts";
-import { type SessionHistory, sessionEntries } from "./changes.ts";
-import type { Entry } from "./types.ts";
-import { hashOf, isSameVersion, stampOfVersion } from "./versions.ts";
+import type { Version } from "../../core/work.ts";
+import { Git } from "../../project/git.ts";
+import { entryAt, stampFrom } from "../../system/files.ts";
+import { below, parentOf } from "../../system/paths.ts";
+import { groupBy, unique } from "../../system/text.ts";
+import type { Entry } from "../types.ts";
+import { hashOf, isSameVersion, stampOfVersion } from "../versions.ts";
+import { type SessionHistory, sessionEntries } from "./session.ts";
 
 /** The files that these entries created, or changed from a commit, and nobody else has changed, each as they left it. */
 export function madeByAgent(

@@ -1,9 +1,9 @@
 // The journal as features read it: what a session changed in the project's own files.
-import type { Change } from "../core/work.ts";
-import type { Session, SessionList, SessionValue } from "../state/session.ts";
-import { valueFor } from "../state/session.ts";
+import type { Change } from "../../core/work.ts";
+import type { Session, SessionList, SessionValue } from "../../state/session.ts";
+import { valueFor } from "../../state/session.ts";
+import type { Entry, HistoryContext, Turn } from "../types.ts";
 import { readEntry } from "./journal.ts";
-import type { Entry, HistoryContext, Turn } from "./types.ts";
 
 export interface SessionHistory extends HistoryContext {
   readonly session: Session;

@@ -2,15 +2,15 @@
 
 import { readlinkSync, type Stats, utimesSync } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import type { Gap, SavedVersion, UnsavedVersion, Version } from "../core/work.ts";
-import { codeOf, pathOf } from "../system/errors.ts";
-import { stampFrom } from "../system/files.ts";
-import { isWithin } from "../system/paths.ts";
-import { nameFromBytes, rawPath } from "../system/raw-names.ts";
-import { DAY_MS } from "../system/time.ts";
-import { copyPath, Hasher, LARGE_BYTES, roomFor, type Store } from "./store.ts";
-import { ABSENT } from "./types.ts";
-import { modeOf, settledCtime } from "./versions.ts";
+import type { SavedVersion, SkipReason, UnsavedVersion, Version } from "../../core/work.ts";
+import { codeOf, pathOf } from "../../system/errors.ts";
+import { stampFrom } from "../../system/files.ts";
+import { isWithin } from "../../system/paths.ts";
+import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
+import { DAY_MS } from "../../system/time.ts";
+import { copyPath, Hasher, LARGE_BYTES, roomFor, type Store } from "../store/store.ts";
+import { ABSENT } from "../types.ts";
+import { modeOf, settledCtime } from "../versions.ts";
 
 export type Found = ReadonlyMap<string, Stats | undefined>;
 
@@ -88,7 +88,7 @@ export class Saver {
     const earlier = this.options.earlier(path);
     const onDisk = { mode: modeOf(stats), size, stamp: stampFrom(stats), churn: churnOf(stats, earlier) };
     const olderCopy = earlier?.kind === "unsaved" ? earlier.olderCopy : earlier?.kind === "saved" ? earlier : undefined;
-    const unsaved = (why: Gap): UnsavedVersion => ({
+    const unsaved = (why: SkipReason): UnsavedVersion => ({
       ...onDisk,
       kind: "unsaved",
       why,
@@ -115,7 +115,7 @@ export class Saver {
     }
   }
 
-  private obstacleTo({ size, churn }: Pick<SavedVersion, "size" | "churn">): Gap | undefined {
+  private obstacleTo({ size, churn }: Pick<SavedVersion, "size" | "churn">): SkipReason | undefined {
     if (size > this.options.maxBytes) return "large";
     if (size > this.room) return "full";
     if (this.spentMs > COPYING_MS) return "slow";

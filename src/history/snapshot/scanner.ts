@@ -1,18 +1,18 @@
 // Takes a look: finds all in some folders that git could not give back, and saves it.
 import type { Stats } from "node:fs";
-import type { Version } from "../core/work.ts";
-import { configuredAuditFolder } from "../project/own-files.ts";
-import { hasToolsOwnName, isToolchainOutput } from "../project/regenerable.ts";
-import { entryAt } from "../system/files.ts";
-import { below, nameOf, parentOf, upwards } from "../system/paths.ts";
-import { groupBy, unique } from "../system/text.ts";
-import { type CheckoutLook, controlFilesOf, foldersAround, lookAtCheckout } from "./checkout.ts";
-import { asFields, HistoryGit, SUBMODULE_MODE } from "./git.ts";
-import { lookAtRepository } from "./repository.ts";
+import type { Version } from "../../core/work.ts";
+import { configuredAuditFolder } from "../../project/own-files.ts";
+import { hasToolsOwnName, isToolchainOutput } from "../../project/regenerable.ts";
+import { entryAt } from "../../system/files.ts";
+import { below, nameOf, parentOf, upwards } from "../../system/paths.ts";
+import { groupBy, unique } from "../../system/text.ts";
+import { asFields, HistoryGit, SUBMODULE_MODE } from "../git.ts";
+import type { Store } from "../store/store.ts";
+import type { Checkout, HistoryContext, Scope, Skip, Snapshot } from "../types.ts";
+import { modeOf, realEntryReader } from "../versions.ts";
+import { type CheckoutScan, controlFilesOf, foldersAround, scanCheckout } from "./checkout.ts";
+import { scanRepository } from "./repository.ts";
 import { Saver } from "./saver.ts";
-import type { Store } from "./store.ts";
-import type { Checkout, HistoryContext, Look, Scope, Skip } from "./types.ts";
-import { modeOf, realEntryReader } from "./versions.ts";
 import { type Branch, walkFairly } from "./walk.ts";
 
 /** Each costs a `stat` before and after every call. */
@@ -22,25 +22,25 @@ const LEAST_SHARE = 2000;
 const MOST_CHECKOUTS = 64;
 
 /** Says what a checkout holds. `earlier` is the same one in an earlier look. */
-export type CheckoutSource = (top: string, earlier: Checkout | undefined) => Promise<CheckoutLook | undefined>;
+export type CheckoutSource = (top: string, earlier: Checkout | undefined) => Promise<CheckoutScan | undefined>;
 
-export class Looker {
+export class Scanner {
   readonly saver: Saver;
   private readonly context: HistoryContext;
   private readonly store: Store;
-  private readonly earlier: readonly Look[];
+  private readonly earlier: readonly Snapshot[];
   private readonly found = new Map<string, Stats | undefined>();
   private readonly entryAt = realEntryReader();
   private readonly asked = new Set<string>();
   private readonly unanswered = new Set<string>();
-  private readonly look: Omit<Look, "time" | "roots" | "files"> = {
+  private readonly look: Omit<Snapshot, "time" | "roots" | "files"> = {
     skipped: {},
     checkouts: {},
     repositories: {},
   };
 
   /** What is unchanged since one of the `earlier` looks is not read again. */
-  constructor(context: HistoryContext, store: Store, earlier: readonly Look[], insists = false) {
+  constructor(context: HistoryContext, store: Store, earlier: readonly Snapshot[], insists = false) {
     this.context = context;
     this.store = store;
     this.earlier = earlier;
@@ -53,8 +53,8 @@ export class Looker {
 
   async take(
     { roots, paths }: Scope,
-    source: CheckoutSource = (top, earlier): ReturnType<CheckoutSource> => lookAtCheckout(this.context, top, earlier),
-  ): Promise<Look> {
+    source: CheckoutSource = (top, earlier): ReturnType<CheckoutSource> => scanCheckout(this.context, top, earlier),
+  ): Promise<Snapshot> {
     const time = this.store.now();
     for (const path of paths) this.add(path);
     let branches = roots.flatMap((root) => this.addOrEnter(root));
@@ -67,7 +67,7 @@ export class Looker {
     return { ...this.look, time, roots, files };
   }
 
-  private known<T>(pick: (look: Look) => T | undefined): T | undefined {
+  private known<T>(pick: (look: Snapshot) => T | undefined): T | undefined {
     for (const look of this.earlier) {
       const value = pick(look);
       if (value !== undefined) return value;
@@ -119,16 +119,16 @@ export class Looker {
     return next.flat();
   }
 
-  private async addRepositoryOf({ checkout }: CheckoutLook): Promise<boolean> {
+  private async addRepositoryOf({ checkout }: CheckoutScan): Promise<boolean> {
     const { commonFolder } = checkout;
     const earlier = this.known(({ repositories }) => repositories[commonFolder]);
     const repository =
-      this.look.repositories[commonFolder] ?? (await lookAtRepository(this.context, this.store, checkout, earlier));
+      this.look.repositories[commonFolder] ?? (await scanRepository(this.context, this.store, checkout, earlier));
     if (repository) this.look.repositories[commonFolder] = repository;
     return repository !== undefined;
   }
 
-  private async addCheckout({ checkout, otherFiles, otherFolders }: CheckoutLook): Promise<Branch[]> {
+  private async addCheckout({ checkout, otherFiles, otherFolders }: CheckoutScan): Promise<Branch[]> {
     const { top, tracked, index } = checkout;
     this.look.checkouts[top] = checkout;
     for (const path of [...controlFilesOf(checkout), ...foldersAround(Object.keys(tracked), top)]) this.add(path);
@@ -174,7 +174,7 @@ function skippedFolder(folder: string, why: Skip): Version | undefined {
 }
 
 /** Why a look knows nothing of an untracked file at this path. Undefined where it would have listed one. */
-export function blindSpotAt(look: Look, path: string): Skip | "outside" | undefined {
+export function blindSpotAt(look: Snapshot, path: string): Skip | "outside" | undefined {
   if (hasToolsOwnName(nameOf(path)) && !look.files[path]) return "regenerable";
   for (const folder of upwards(path)) {
     const why = look.skipped[folder];

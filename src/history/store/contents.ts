@@ -1,13 +1,13 @@
 // Gets at the bytes of versions. The history's copies are files already, and git writes out what a commit holds.
 import { readFileSync, readlinkSync } from "node:fs";
-import type { CommittedVersion, Version } from "../core/work.ts";
-import { entryAt, makePrivateFolder, remove, uniqueName } from "../system/files.ts";
-import { below } from "../system/paths.ts";
-import { bytesOfName, rawPath } from "../system/raw-names.ts";
-import { groupBy } from "../system/text.ts";
-import { asFields, gitInMirror, gitWithMirror, type HistoryGit } from "./git.ts";
+import type { CommittedVersion, Version } from "../../core/work.ts";
+import { entryAt, makePrivateFolder, remove, uniqueName } from "../../system/files.ts";
+import { below } from "../../system/paths.ts";
+import { bytesOfName, rawPath } from "../../system/raw-names.ts";
+import { groupBy } from "../../system/text.ts";
+import { asFields, gitInMirror, gitWithMirror, type HistoryGit } from "../git.ts";
+import type { HistoryContext } from "../types.ts";
 import { copyPath, hasCopy } from "./store.ts";
-import type { HistoryContext } from "./types.ts";
 
 export interface VersionAt {
   readonly path: string;

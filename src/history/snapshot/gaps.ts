@@ -1,17 +1,17 @@
 // What the history does not hold, in words.
-import type { Gap } from "../core/work.ts";
-import { below, isWithin, parentOf, upwards } from "../system/paths.ts";
-import { groupBy } from "../system/text.ts";
-import type { Look } from "./types.ts";
+import type { SkipReason } from "../../core/work.ts";
+import { below, isWithin, parentOf, upwards } from "../../system/paths.ts";
+import { groupBy } from "../../system/text.ts";
+import type { Snapshot } from "../types.ts";
 
 export interface Uncovered {
   readonly path: string;
-  readonly why: Gap;
+  readonly why: SkipReason;
   /** How many files or folders at and below the path. */
   readonly count: number;
 }
 
-export const GAP_REASONS: Readonly<Record<Gap, string>> = {
+export const SKIP_REASONS: Readonly<Record<SkipReason, string>> = {
   large: "larger than undo.maxMegabytes",
   full: "beyond undo.maxMegabytes, which smaller files have filled",
   disk: "more than the disk has room for",
@@ -22,7 +22,7 @@ export const GAP_REASONS: Readonly<Record<Gap, string>> = {
   home: "the home folder, of which only what a command names or runs in is saved",
 };
 
-export function gapsIn(look: Look): Uncovered[] {
+export function gapsIn(look: Snapshot): Uncovered[] {
   const gaps: Uncovered[] = [];
   for (const [path, version] of Object.entries(look.files))
     if (version.kind === "unsaved") gaps.push({ path, why: version.why, count: 1 });

@@ -1,13 +1,13 @@
 // What changed in git between two looks: the index, refs, stashes, HEAD, and whole checkouts.
-import { unique } from "../system/text.ts";
-import { withoutStage } from "./checkout.ts";
+import { unique } from "../../system/text.ts";
+import { withoutStage } from "../snapshot/checkout.ts";
+import type { GitChange, GitPlace, RepositoryState, Snapshot, Staged } from "../types.ts";
 import { type CheckoutPair, committedAt, placeOf } from "./commits.ts";
-import type { GitChange, GitPlace, Look, RepositoryState, Staged } from "./types.ts";
 
 /** What a fetch does to the other refs is nobody's work. */
 const OWN_REFS = /^refs\/(heads|tags|notes)\//;
 
-export function compareGit(pairs: readonly CheckoutPair[], before: Look, after: Look): GitChange[] {
+export function compareGit(pairs: readonly CheckoutPair[], before: Snapshot, after: Snapshot): GitChange[] {
   const changes: GitChange[][] = [];
   const compared = new Set<string>();
   for (const pair of pairs) {

@@ -1,13 +1,13 @@
 // What a process that stays remembers between its looks at a project. The scan is the truth: a watch only says which
 // parts of the last one still hold.
 import { isDeepStrictEqual } from "node:util";
-import { entryAt, stampFrom, stampOf, walk } from "../system/files.ts";
-import { isWithin, nameOf } from "../system/paths.ts";
-import type { Watch } from "../system/watch.ts";
-import { type CheckoutLook, lookAtCheckout } from "./checkout.ts";
-import type { CheckoutSource } from "./look.ts";
-import { lookAgain } from "./look-again.ts";
-import type { Checkout, HistoryContext, Latest, Look } from "./types.ts";
+import { entryAt, stampFrom, stampOf, walk } from "../../system/files.ts";
+import { isWithin, nameOf } from "../../system/paths.ts";
+import type { Watch } from "../../system/watch.ts";
+import type { Checkout, HistoryContext, Latest, Snapshot } from "../types.ts";
+import { type CheckoutScan, scanCheckout } from "./checkout.ts";
+import { rescan } from "./rescan.ts";
+import type { CheckoutSource } from "./scanner.ts";
 
 const READER = "history";
 /** Git writes these in its own folder without changing anything that a look holds. */
@@ -28,7 +28,7 @@ export function watchedProject({ watch }: HistoryContext): WatchedProject | unde
 export class WatchedProject {
   private readonly watch: Watch;
   /** What git said at the last look, by the top of each checkout. */
-  private answers = new Map<string, CheckoutLook>();
+  private answers = new Map<string, CheckoutScan>();
   private kept: { readonly latest: Latest; readonly conditions: string } | undefined;
 
   constructor(watch: Watch) {
@@ -43,17 +43,17 @@ export class WatchedProject {
   }
 
   /** Takes a look in which git is asked only about what has changed, and then watches all that it has covered. */
-  async look(context: HistoryContext, take: (source: CheckoutSource) => Promise<Look>): Promise<Look> {
+  async look(context: HistoryContext, take: (source: CheckoutSource) => Promise<Snapshot>): Promise<Snapshot> {
     await this.watch.settle();
     const changes = this.worthKnowing(this.watch.take(READER));
     const earlier = this.answers;
     // Should this look fail, the changes are spent, and nothing of the last one may be used again.
     this.forget();
-    const answers = new Map<string, CheckoutLook>();
+    const answers = new Map<string, CheckoutScan>();
     const look = await take(async (top, checkout) => {
       const last = earlier.get(top);
-      const updated = last && changes && (await lookAgain(context, last, changes));
-      const answer = updated ?? (await lookAtCheckout(context, top, checkout));
+      const updated = last && changes && (await rescan(context, last, changes));
+      const answer = updated ?? (await scanCheckout(context, top, checkout));
       if (answer) answers.set(top, answer);
       return answer;
     });
@@ -77,7 +77,7 @@ export class WatchedProject {
     if (!isAsSaved(kept.latest.look, Number.POSITIVE_INFINITY)) this.kept = undefined;
     let isSame = true;
     for (const [top, answer] of answers) {
-      const scanned = await lookAtCheckout(context, top, answer.checkout);
+      const scanned = await scanCheckout(context, top, answer.checkout);
       isSame &&= !scanned || isDeepStrictEqual(essenceOf(scanned), essenceOf(answer));
     }
     if (!isSame && (await this.isQuiet()) && answers === this.answers) this.watch.giveUp("a change raised no event");
@@ -106,7 +106,7 @@ function conditionsOf({ state, config }: HistoryContext, roots: readonly string[
   return JSON.stringify([stampOf(state.history.latestLook), config.undo.maxMegabytes, roots]);
 }
 
-function isAsSaved({ files }: Look, most: number): boolean {
+function isAsSaved({ files }: Snapshot, most: number): boolean {
   let count = 0;
   for (const path in files) {
     const version = files[path];
@@ -118,12 +118,12 @@ function isAsSaved({ files }: Look, most: number): boolean {
   return true;
 }
 
-function essenceOf({ checkout: { commit, tracked }, otherFiles, otherFolders }: CheckoutLook): unknown {
+function essenceOf({ checkout: { commit, tracked }, otherFiles, otherFolders }: CheckoutScan): unknown {
   return [commit, Object.keys(tracked).sort(), otherFiles.toSorted(), otherFolders.toSorted()];
 }
 
 /** Each comes after the folder that holds it. */
-function foldersOf({ files, checkouts }: Look): Set<string> {
+function foldersOf({ files, checkouts }: Snapshot): Set<string> {
   const walked = Object.keys(files).filter((path) => files[path]?.kind === "folder");
   const tracked = Object.values(checkouts).flatMap(({ top, index }) => [
     top,

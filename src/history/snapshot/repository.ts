@@ -1,19 +1,19 @@
 // A repository's refs and stashes.
-import { folderId, walk } from "../system/files.ts";
-import { below } from "../system/paths.ts";
-import { slugOf } from "../system/slug.ts";
-import { HistoryGit } from "./git.ts";
-import { updateMirror } from "./mirror.ts";
-import type { Store } from "./store.ts";
-import type { Checkout, HistoryContext, RepositoryState, Stash } from "./types.ts";
-import { signatureOf } from "./versions.ts";
+import { folderId, walk } from "../../system/files.ts";
+import { below } from "../../system/paths.ts";
+import { slugOf } from "../../system/slug.ts";
+import { HistoryGit } from "../git.ts";
+import { updateMirror } from "../store/mirror.ts";
+import type { Store } from "../store/store.ts";
+import type { Checkout, HistoryContext, RepositoryState, Stash } from "../types.ts";
+import { signatureOf } from "../versions.ts";
 
 export const STASH_REF = "refs/stash";
 /** These belong to one worktree, and to an operation that is under way there. */
 const PASSING_REFS = /^refs\/(bisect|worktree|rewritten)\//;
 
 /** Undefined where git gives no answer. */
-export async function lookAtRepository(
+export async function scanRepository(
   context: HistoryContext,
   store: Store,
   { top, commonFolder, commit }: Checkout,

@@ -1,9 +1,9 @@
 // Reads the journal as a person means it: the last call, a turn or a session, less what has been undone already.
-import { isWithin } from "../system/paths.ts";
-import { isEmptyDelta } from "./claim.ts";
+import { isWithin } from "../../system/paths.ts";
+import type { Recorder } from "../recorder.ts";
+import type { Entry, HistoryContext, Undid } from "../types.ts";
 import { entriesAfter, openCalls } from "./journal.ts";
-import type { Recorder } from "./recorder.ts";
-import type { Entry, HistoryContext, Undid } from "./types.ts";
+import { isEmptyDelta } from "./owners.ts";
 
 export interface Choice {
   readonly id?: string | undefined;

@@ -1,14 +1,14 @@
 // Asks git what one working tree holds beyond its last commit. Nothing here writes, or takes a lock of git's.
-import type { Repository } from "../core/disk.ts";
-import { findRepository } from "../project/repository.ts";
-import { exists, listFolder } from "../system/files.ts";
-import { joinPath, parentOf } from "../system/paths.ts";
-import { unique, words } from "../system/text.ts";
-import { HistoryGit, isNullObject, SUBMODULE_MODE } from "./git.ts";
-import type { Checkout, Head, HistoryContext, IndexFacts, Staged, Tracked } from "./types.ts";
-import { signatureOf } from "./versions.ts";
+import type { Repository } from "../../core/disk.ts";
+import { findRepository } from "../../project/repository.ts";
+import { exists, listFolder } from "../../system/files.ts";
+import { joinPath, parentOf } from "../../system/paths.ts";
+import { unique, words } from "../../system/text.ts";
+import { HistoryGit, isNullObject, SUBMODULE_MODE } from "../git.ts";
+import type { Checkout, Head, HistoryContext, IndexFacts, Staged, Tracked } from "../types.ts";
+import { signatureOf } from "../versions.ts";
 
-export interface CheckoutLook {
+export interface CheckoutScan {
   readonly checkout: Checkout;
   /** What is not in the index, whether git ignores it or not. A folder stands for all that it holds. */
   readonly otherFiles: readonly string[];
@@ -35,11 +35,11 @@ const INTENT_TO_ADD_BIT = 0x2000_0000;
 const MOST_PATHSPECS = 200;
 
 /** Undefined where git gives no answer. */
-export async function lookAtCheckout(
+export async function scanCheckout(
   context: HistoryContext,
   top: string,
   earlier: Checkout | undefined,
-): Promise<CheckoutLook | undefined> {
+): Promise<CheckoutScan | undefined> {
   const repository = findRepository(top);
   if (repository?.top !== top) return undefined;
   const signature = signatureOf([`${repository.gitFolder}/index`, `${repository.commonFolder}/config`]);
@@ -56,7 +56,7 @@ export async function askGit(
   repository: Repository,
   index: IndexFacts,
   pathspecs: readonly string[],
-): Promise<CheckoutLook | undefined> {
+): Promise<CheckoutScan | undefined> {
   const { top } = repository;
   const git = new HistoryGit(machine.env, top, [...index.gitOptions, "--literal-pathspecs"]);
   const [status, others] = await Promise.all([

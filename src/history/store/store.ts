@@ -1,16 +1,24 @@
 // The history's copies of files, each stored once under its hash, and the ledger that counts them.
 import type { createHash, Hash } from "node:crypto";
 import { closeSync, constants, openSync, readSync, renameSync, statfsSync, writeFileSync } from "node:fs";
-import type { SavedVersion } from "../core/work.ts";
-import type { HistoryPaths } from "../state/project-state.ts";
-import { Fault } from "../system/errors.ts";
-import { entryAt, inPrivateFolder, OWNER_FILE, readJson, remove, uniqueName, writePrivate } from "../system/files.ts";
-import { parentOf } from "../system/paths.ts";
-import { rawPath } from "../system/raw-names.ts";
-import { HISTORY_FORMAT } from "./types.ts";
+import type { SavedVersion } from "../../core/work.ts";
+import type { HistoryPaths } from "../../state/project-state.ts";
+import { Fault } from "../../system/errors.ts";
+import {
+  entryAt,
+  inPrivateFolder,
+  OWNER_FILE,
+  readJson,
+  remove,
+  uniqueName,
+  writePrivate,
+} from "../../system/files.ts";
+import { parentOf } from "../../system/paths.ts";
+import { rawPath } from "../../system/raw-names.ts";
+import { HISTORY_FORMAT } from "../types.ts";
 
 /** All that a call needs to know of the history's past, so that it never has to list it. */
-export interface Ledger {
+export interface StoreMetadata {
   version: number;
   /** The room that the history takes. */
   bytes: number;
@@ -29,10 +37,17 @@ const BLOCK_BYTES = 4096;
 const CHUNK_BYTES = 2 ** 20;
 /** One look takes at most this part of the disk's free space, so the history never fills a disk. */
 const SHARE_OF_FREE_SPACE = 0.1;
-const FRESH: Ledger = { version: HISTORY_FORMAT, bytes: 0, mirrorBytes: 0, lastSeq: 0, lastUndoSeq: 0, days: [] };
+const FRESH: StoreMetadata = {
+  version: HISTORY_FORMAT,
+  bytes: 0,
+  mirrorBytes: 0,
+  lastSeq: 0,
+  lastUndoSeq: 0,
+  days: [],
+};
 
-export function readLedger(paths: HistoryPaths): Ledger {
-  const ledger = { ...structuredClone(FRESH), ...readJson<Ledger>(paths.ledger) };
+export function readMetadata(paths: HistoryPaths): StoreMetadata {
+  const ledger = { ...structuredClone(FRESH), ...readJson<StoreMetadata>(paths.ledger) };
   if (ledger.version > HISTORY_FORMAT)
     throw new Fault("The history was written by a newer hookwright. Upgrade to use it.");
   return ledger;
@@ -94,14 +109,14 @@ export class Hasher {
 /** Only the holder of the history's lock has one. */
 export class Store {
   readonly paths: HistoryPaths;
-  readonly ledger: Ledger;
+  readonly ledger: StoreMetadata;
   /** A repository has dropped objects, so the links to them now take room. */
   needsMeasuring = false;
   private readonly ledgerAtStart: string;
 
   constructor(paths: HistoryPaths) {
     this.paths = paths;
-    this.ledger = readLedger(paths);
+    this.ledger = readMetadata(paths);
     this.ledgerAtStart = JSON.stringify(this.ledger);
   }
 
@@ -143,7 +158,7 @@ export class Store {
     remove(file);
   }
 
-  saveLedger(): void {
+  saveMetadata(): void {
     const text = JSON.stringify(this.ledger);
     if (text !== this.ledgerAtStart) writePrivate(this.paths.ledger, text);
   }

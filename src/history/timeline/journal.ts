@@ -1,10 +1,10 @@
 // The journal: one numbered file for each entry, and one for each call that is still open.
-import type { HistoryPaths, ProjectState } from "../state/project-state.ts";
-import { Fault } from "../system/errors.ts";
-import { exists, namesIn, readJson, readText } from "../system/files.ts";
-import { readLedger, type Store } from "./store.ts";
-import type { Entry, OpenCall } from "./types.ts";
-import { HISTORY_FORMAT } from "./types.ts";
+import type { HistoryPaths, ProjectState } from "../../state/project-state.ts";
+import { Fault } from "../../system/errors.ts";
+import { exists, namesIn, readJson, readText } from "../../system/files.ts";
+import { readMetadata, type Store } from "../store/store.ts";
+import type { Entry, OpenCall } from "../types.ts";
+import { HISTORY_FORMAT } from "../types.ts";
 
 /** Short enough to type. Where two are the same, the newer one is meant. */
 export function newId(): string {
@@ -18,7 +18,7 @@ export function entryFile(paths: HistoryPaths, seq: number): string {
 }
 
 /** A process that was killed may have written entries that the ledger does not count yet. */
-export function lastSeq(paths: HistoryPaths, counted: number = readLedger(paths).lastSeq): number {
+export function lastSeq(paths: HistoryPaths, counted: number = readMetadata(paths).lastSeq): number {
   let seq = counted;
   while (exists(entryFile(paths, seq + 1))) seq++;
   return seq;

@@ -1,21 +1,26 @@
 // What changed between two looks.
 import type { Stats } from "node:fs";
-import type { Version } from "../core/work.ts";
-import { entryAt, stampFrom } from "../system/files.ts";
-import { isWithin, upwards } from "../system/paths.ts";
-import { trackedFoldersOf } from "./checkout.ts";
+import type { Version } from "../../core/work.ts";
+import { entryAt, stampFrom } from "../../system/files.ts";
+import { isWithin, upwards } from "../../system/paths.ts";
+import { trackedFoldersOf } from "../snapshot/checkout.ts";
+import type { Saver } from "../snapshot/saver.ts";
+import { blindSpotAt } from "../snapshot/scanner.ts";
+import type { Delta, FileChange, HistoryContext, Snapshot } from "../types.ts";
+import { ABSENT } from "../types.ts";
+import { isFolderVersion, isSameVersion, modeOf, realEntryReader } from "../versions.ts";
 import { type CheckoutPair, committedAt, committedVersion, pairUp } from "./commits.ts";
 import { compareGit } from "./compare-git.ts";
-import { blindSpotAt } from "./look.ts";
-import type { Saver } from "./saver.ts";
-import type { Delta, FileChange, HistoryContext, Look } from "./types.ts";
-import { ABSENT } from "./types.ts";
-import { isFolderVersion, isSameVersion, modeOf, realEntryReader } from "./versions.ts";
 
 const USUAL_FOLDER_MODE = 0o755;
 
 /** `saver` is the later look's. It saves what that look had no reason to list, such as a file that is clean again. */
-export async function compareLooks(context: HistoryContext, before: Look, after: Look, saver: Saver): Promise<Delta> {
+export async function compareLooks(
+  context: HistoryContext,
+  before: Snapshot,
+  after: Snapshot,
+  saver: Saver,
+): Promise<Delta> {
   const isLookedAt = (path: string): boolean => after.roots.some((root) => isWithin(root, path));
   const checkouts = Object.values(before.checkouts).filter(({ top }) => isLookedAt(top));
   const pairs = await Promise.all(checkouts.map((checkout) => pairUp(context, checkout, [before, after])));
@@ -62,7 +67,7 @@ function pairFinder(pairs: readonly CheckoutPair[]): (path: string) => CheckoutP
 }
 
 /** Undefined where the look could not have seen it. That must never be taken for absent, or an undo would delete it. */
-function unlistedBefore(path: string, look: Look, pair: CheckoutPair | undefined): Version | undefined {
+function unlistedBefore(path: string, look: Snapshot, pair: CheckoutPair | undefined): Version | undefined {
   const committed = pair ? committedVersion(committedAt(path, pair).before, pair) : ABSENT;
   if (committed.kind !== "absent") return committed;
   if (pair && trackedFoldersOf(pair.before).has(path)) {
@@ -92,7 +97,12 @@ function timeOfChange(path: string): number {
   return 0;
 }
 
-function gitsPart(path: string, pair: CheckoutPair | undefined, before: Look, after: Look): Partial<FileChange> {
+function gitsPart(
+  path: string,
+  pair: CheckoutPair | undefined,
+  before: Snapshot,
+  after: Snapshot,
+): Partial<FileChange> {
   const brought = pair?.brought.get(path);
   if (!pair || !brought) return {};
   const isAllGits = !before.files[path] && !after.files[path] && brought.after === pair.moved.get(path)?.after;
@@ -101,7 +111,12 @@ function gitsPart(path: string, pair: CheckoutPair | undefined, before: Look, af
 }
 
 /** Git's own files go with a move of HEAD, and with a new checkout. An undo leaves both. */
-function leavingGitsOwn(change: FileChange, pairs: readonly CheckoutPair[], before: Look, after: Look): FileChange {
+function leavingGitsOwn(
+  change: FileChange,
+  pairs: readonly CheckoutPair[],
+  before: Snapshot,
+  after: Snapshot,
+): FileChange {
   const { path } = change;
   if (!/\/\.git(\/|$)/.test(path) || isFolderVersion(change.after)) return change;
   const moved = pairs.filter(({ move }) => move && move !== "back").map((pair) => pair.before);

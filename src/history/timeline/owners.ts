@@ -1,9 +1,9 @@
 // Whose change is it? A look only finds that something changed. A call takes what it can have done, and leaves the rest
 // to the person and to the calls that run beside it.
-import { isWithin, upwards } from "../system/paths.ts";
-import { blindSpotAt } from "./look.ts";
-import type { Delta, FileChange, GitChange, HistoryContext, Look, OpenCall } from "./types.ts";
-import { isWiped } from "./versions.ts";
+import { isWithin, upwards } from "../../system/paths.ts";
+import { blindSpotAt } from "../snapshot/scanner.ts";
+import type { Delta, FileChange, GitChange, HistoryContext, OpenCall, Snapshot } from "../types.ts";
+import { isWiped } from "../versions.ts";
 
 export interface Claim {
   readonly file: (change: FileChange) => boolean;
@@ -64,7 +64,7 @@ export function claimOf(
  * For a call whose end was never heard of. It may have been refused, and then what has changed is the person's newer work.
  * So it counts as having run only if work has been destroyed, and it is given nothing that happened after that.
  */
-export function ifItRan(claim: Claim, call: OpenCall, found: Delta, look: Look | undefined): Claim {
+export function ifItRan(claim: Claim, call: OpenCall, found: Delta, look: Snapshot | undefined): Claim {
   const isNamed = namedBy(call);
   const canBeIts = (path: string): boolean => isNamed(path) || (call.reach === "anything" && !call.isAsked);
   const isDiscarded = ({ path, before }: FileChange): boolean =>

@@ -1,19 +1,19 @@
 // Brings what git said of a checkout up to date, where only some paths in its working tree have changed.
-import { entryAt } from "../system/files.ts";
-import { below, isWithin, upwards } from "../system/paths.ts";
-import { rawPath } from "../system/raw-names.ts";
-import { askGit, type CheckoutLook, trackedFoldersOf } from "./checkout.ts";
-import type { Checkout, HistoryContext } from "./types.ts";
+import { entryAt } from "../../system/files.ts";
+import { below, isWithin, upwards } from "../../system/paths.ts";
+import { rawPath } from "../../system/raw-names.ts";
+import type { Checkout, HistoryContext } from "../types.ts";
+import { askGit, type CheckoutScan, trackedFoldersOf } from "./checkout.ts";
 
 /** Past this, git is as quick without them. */
 const MOST_PATHSPECS = 100;
 
 /** Undefined where git must be asked about all of it. */
-export async function lookAgain(
+export async function rescan(
   context: HistoryContext,
-  earlier: CheckoutLook,
+  earlier: CheckoutScan,
   changes: readonly string[],
-): Promise<CheckoutLook | undefined> {
+): Promise<CheckoutScan | undefined> {
   const { checkout } = earlier;
   const { top, commonFolder } = checkout;
   const isGitsOwn = (path: string): boolean =>

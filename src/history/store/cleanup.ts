@@ -1,11 +1,11 @@
 // Keeps the history within undo.keepDays and its size. It runs on a new day and when the history is full, and then frees
 // enough to last a while, so that a call does not pay for the history's length.
-import type { Version } from "../core/work.ts";
-import { entryAt, exists, namesIn, readJson, remove, walk } from "../system/files.ts";
-import { nameOf } from "../system/paths.ts";
-import { allSeqs, entryFile, openCalls, readEntry } from "./journal.ts";
+import type { Version } from "../../core/work.ts";
+import { entryAt, exists, namesIn, readJson, remove, walk } from "../../system/files.ts";
+import { nameOf } from "../../system/paths.ts";
+import { allSeqs, entryFile, openCalls, readEntry } from "../timeline/journal.ts";
+import type { Entry, HistoryContext, Snapshot } from "../types.ts";
 import { roomFor, type Store } from "./store.ts";
-import type { Entry, HistoryContext, Look } from "./types.ts";
 
 interface Stored {
   readonly path: string;
@@ -80,7 +80,7 @@ function expire(store: Store, context: HistoryContext): number {
 
 /** What the next call and the next undo need. */
 function hashesInUse({ paths, ledger }: Store, { state }: HistoryContext): Set<string> {
-  const latest = readJson<{ look?: Look }>(paths.latestLook)?.look;
+  const latest = readJson<{ look?: Snapshot }>(paths.latestLook)?.look;
   const looks = [...(latest ? [latest] : []), ...openCalls(paths).map(({ own }) => own)];
   const newest = readEntry(state, ledger.lastSeq);
   return new Set([

@@ -1,12 +1,12 @@
 // Where the history looks: at the whole project, and at what a call names beyond that.
-import { worktreeRoots } from "../project/project.ts";
-import { findRepository } from "../project/repository.ts";
-import { zoneOf } from "../project/zones.ts";
-import { entryAt, exists, isFolder, listFolder } from "../system/files.ts";
-import { isWithin, joinPath, parentOf, upwards } from "../system/paths.ts";
-import { unique } from "../system/text.ts";
-import { blindSpotAt } from "./look.ts";
-import type { CallPlan, HistoryContext, Look, Scope } from "./types.ts";
+import { worktreeRoots } from "../../project/project.ts";
+import { findRepository } from "../../project/repository.ts";
+import { zoneOf } from "../../project/zones.ts";
+import { entryAt, exists, isFolder, listFolder } from "../../system/files.ts";
+import { isWithin, joinPath, parentOf, upwards } from "../../system/paths.ts";
+import { unique } from "../../system/text.ts";
+import type { CallPlan, HistoryContext, Scope, Snapshot } from "../types.ts";
+import { blindSpotAt } from "./scanner.ts";
 
 /** Named files that the project's look covers too are looked at once more, for their exact bytes and modes, up to here. */
 const MOST_LOOKED_AT_TWICE = 200;
@@ -29,7 +29,7 @@ export function projectRoots(context: HistoryContext): string[] {
 }
 
 /** What a call may change that `project` does not hold. A file tool is given no look at the project. */
-export function scopeOfCall(plan: CallPlan, project: Look | undefined, context: HistoryContext): Scope {
+export function scopeOfCall(plan: CallPlan, project: Snapshot | undefined, context: HistoryContext): Scope {
   const roots: string[] = [];
   const paths: string[] = [];
   const isCovered = (path: string): boolean =>
@@ -56,7 +56,7 @@ export function scopeOfCall(plan: CallPlan, project: Look | undefined, context: 
 function isWorthKeeping(
   path: string,
   isNamedFolder: boolean,
-  project: Look | undefined,
+  project: Snapshot | undefined,
   context: HistoryContext,
 ): boolean {
   if (isTooWide(path, context) || isWithin(context.machine.stateFolder, path)) return false;
@@ -65,7 +65,7 @@ function isWorthKeeping(
 }
 
 /** A script that runs outside the project is taken to work on the repository around it. In a home session, also on its folder. */
-function workplaceAround(folder: string, project: Look | undefined, context: HistoryContext): string | undefined {
+function workplaceAround(folder: string, project: Snapshot | undefined, context: HistoryContext): string | undefined {
   const isOutside = !project || blindSpotAt(project, folder) === "outside";
   if (!isOutside || !isFolder(folder)) return undefined;
   const top = findRepository(folder)?.top;

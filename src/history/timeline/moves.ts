@@ -1,8 +1,8 @@
 // Puts file changes in a row together, and finds the renames among them.
-import { entryAt } from "../system/files.ts";
-import { groupBy } from "../system/text.ts";
-import type { FileChange } from "./types.ts";
-import { hasContent, hashOf, isSameVersion, stampOfVersion } from "./versions.ts";
+import { entryAt } from "../../system/files.ts";
+import { groupBy } from "../../system/text.ts";
+import type { FileChange } from "../types.ts";
+import { hasContent, hashOf, isSameVersion, stampOfVersion } from "../versions.ts";
 
 /** The project's file system may round times more than that of the state folder. */
 const ROUNDING_MS = 20;

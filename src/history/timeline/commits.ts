@@ -1,11 +1,11 @@
 // What happened to one checkout's HEAD between two looks, and so what its unlisted files held at each.
-import type { Version } from "../core/work.ts";
-import { exists } from "../system/files.ts";
-import { joinPath } from "../system/paths.ts";
-import { gitInMirror, gitWithMirror, type HistoryGit, isNullObject, SUBMODULE_MODE } from "./git.ts";
-import { readReflog } from "./repository.ts";
-import type { Checkout, GitPlace, HeadMove, HistoryContext, Look } from "./types.ts";
-import { ABSENT } from "./types.ts";
+import type { Version } from "../../core/work.ts";
+import { exists } from "../../system/files.ts";
+import { joinPath } from "../../system/paths.ts";
+import { gitInMirror, gitWithMirror, type HistoryGit, isNullObject, SUBMODULE_MODE } from "../git.ts";
+import { readReflog } from "../snapshot/repository.ts";
+import type { Checkout, GitPlace, HeadMove, HistoryContext, Snapshot } from "../types.ts";
+import { ABSENT } from "../types.ts";
 
 /** Each is `<mode> <object>`, or empty. */
 export interface Committed {
@@ -30,14 +30,14 @@ const NOTHING: ReadonlyMap<string, Committed> = new Map();
 const PLAIN_COMMIT = /^commit( \((initial|amend)\))?:/;
 const MOST_REFLOG_ENTRIES = 1000;
 
-export function placeOf({ top, commonFolder }: Checkout, look: Look): GitPlace {
+export function placeOf({ top, commonFolder }: Checkout, look: Snapshot): GitPlace {
   return { top, commonFolder, mirror: look.repositories[commonFolder]?.mirror.name ?? "" };
 }
 
 export async function pairUp(
   context: HistoryContext,
   before: Checkout,
-  looks: readonly [Look, Look],
+  looks: readonly [Snapshot, Snapshot],
 ): Promise<CheckoutPair> {
   const place = placeOf(before, looks[0]);
   const [was, is] = looks.map(({ repositories }) => repositories[before.commonFolder]);

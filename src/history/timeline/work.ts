@@ -1,21 +1,21 @@
 // Which of a call's changes are work on the project's own files. Only those are formatted, checked and staged.
-import type { Change } from "../core/work.ts";
-import { Git } from "../project/git.ts";
-import { configuredAuditFolder } from "../project/own-files.ts";
-import { locate } from "../project/project.ts";
-import { hasToolsOwnName } from "../project/regenerable.ts";
-import { findRepository } from "../project/repository.ts";
-import { isWithin, parentOf, resolvePath } from "../system/paths.ts";
-import { groupBy } from "../system/text.ts";
-import { namedBy } from "./claim.ts";
-import { gitWithMirror } from "./git.ts";
-import type { Delta, FileChange, HistoryContext, Look, OpenCall } from "./types.ts";
-import { hasContent } from "./versions.ts";
+import type { Change } from "../../core/work.ts";
+import { Git } from "../../project/git.ts";
+import { configuredAuditFolder } from "../../project/own-files.ts";
+import { locate } from "../../project/project.ts";
+import { hasToolsOwnName } from "../../project/regenerable.ts";
+import { findRepository } from "../../project/repository.ts";
+import { isWithin, parentOf, resolvePath } from "../../system/paths.ts";
+import { groupBy } from "../../system/text.ts";
+import { gitWithMirror } from "../git.ts";
+import type { Delta, FileChange, HistoryContext, OpenCall, Snapshot } from "../types.ts";
+import { hasContent } from "../versions.ts";
+import { namedBy } from "./owners.ts";
 
 export async function markWork(
   delta: Delta,
   call: OpenCall,
-  look: Look | undefined,
+  look: Snapshot | undefined,
   context: HistoryContext,
 ): Promise<FileChange[]> {
   if (call.kind === "undo") return [...delta.files];
@@ -54,7 +54,7 @@ export function isLogOrSandbox(path: string, context: HistoryContext): boolean {
 async function gitsWritesIn(
   { git }: Delta,
   { gitWrites }: OpenCall,
-  look: Look | undefined,
+  look: Snapshot | undefined,
   context: HistoryContext,
 ): Promise<(change: FileChange) => boolean> {
   if (gitWrites !== "also") return () => gitWrites === "only";
@@ -78,7 +78,7 @@ async function gitsWritesIn(
   };
 }
 
-function isKnownTracked(path: string, look: Look | undefined): boolean {
+function isKnownTracked(path: string, look: Snapshot | undefined): boolean {
   return Object.values(look?.checkouts ?? {}).some(({ tracked }) => tracked[path]?.entries.length);
 }
 

@@ -1,12 +1,12 @@
 // Lists what git does not track, within a budget. Where that is too small, each folder gets a fair share of it, so that
 // one huge folder cannot crowd out the small ones.
 import { opendirSync } from "node:fs";
-import type { Disk } from "../core/disk.ts";
-import { hasToolsOwnName, isRegenerableFolder } from "../project/regenerable.ts";
-import { codeOf } from "../system/errors.ts";
-import { joinPath } from "../system/paths.ts";
-import { nameFromBytes, rawPath } from "../system/raw-names.ts";
-import type { Skip } from "./types.ts";
+import type { Disk } from "../../core/disk.ts";
+import { hasToolsOwnName, isRegenerableFolder } from "../../project/regenerable.ts";
+import { codeOf } from "../../system/errors.ts";
+import { joinPath } from "../../system/paths.ts";
+import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
+import type { Skip } from "../types.ts";
 
 /** A folder that is to be listed. With `looseFiles`, git has done that, and only those count. */
 export interface Branch {

@@ -1,14 +1,14 @@
 // The snapshots that 0.1.0 stored: one folder each, with a manifest and the saved bytes. They are read as entries of the
 // journal that came before all others.
 import { readFileSync } from "node:fs";
-import type { LostRef, Version } from "../core/work.ts";
-import type { ProjectState, StateFolder } from "../state/project-state.ts";
-import { Fault } from "../system/errors.ts";
-import { entryAt, exists, namesIn, readJson } from "../system/files.ts";
-import { HistoryGit } from "./git.ts";
-import { Hasher, type Store } from "./store.ts";
-import type { Entry, FileChange, GitChange, HistoryContext } from "./types.ts";
-import { ABSENT, HISTORY_FORMAT } from "./types.ts";
+import type { LostRef, Version } from "../../core/work.ts";
+import type { ProjectState, StateFolder } from "../../state/project-state.ts";
+import { Fault } from "../../system/errors.ts";
+import { entryAt, exists, namesIn, readJson } from "../../system/files.ts";
+import { HistoryGit } from "../git.ts";
+import { Hasher, type Store } from "../store/store.ts";
+import type { Entry, FileChange, GitChange, HistoryContext } from "../types.ts";
+import { ABSENT, HISTORY_FORMAT } from "../types.ts";
 
 const SNAPSHOT_FORMAT = 1;
 
@@ -18,7 +18,7 @@ type SavedFile =
   /** Nothing was there. Only the snapshot that an undo took has these. */
   | { readonly path: string; readonly type: "absent" };
 
-export interface Snapshot {
+export interface OldSnapshot {
   readonly folder: string;
   readonly version: number;
   readonly id: string;
@@ -36,9 +36,9 @@ export interface Snapshot {
 const UNKNOWN: Version = { kind: "unsaved", why: "unreadable", mode: 0, size: 0, stamp: "" };
 
 /** Newest first, with the paths of today. */
-export function listSnapshots(folders: readonly StateFolder[], state: ProjectState): Snapshot[] {
-  const read = (folder: string): Snapshot[] => {
-    const manifest = readJson<Snapshot>(`${folder}/manifest.json`);
+export function listSnapshots(folders: readonly StateFolder[], state: ProjectState): OldSnapshot[] {
+  const read = (folder: string): OldSnapshot[] => {
+    const manifest = readJson<OldSnapshot>(`${folder}/manifest.json`);
     if (typeof manifest?.time !== "string") return [];
     const files = (manifest.files ?? []).map((file) => ({ ...file, path: state.currentPath(file.path) }));
     const repositories = (manifest.repositories ?? []).map((each) => ({
@@ -53,7 +53,7 @@ export function listSnapshots(folders: readonly StateFolder[], state: ProjectSta
 }
 
 /** Where a file had two versions, the working one is restored. These are the staged ones. */
-export function stagedCopiesIn({ files, folder }: Snapshot): { path: string; copy: string }[] {
+export function stagedCopiesIn({ files, folder }: OldSnapshot): { path: string; copy: string }[] {
   const working = new Set(files.flatMap(({ type, path }) => (type === "staged" ? [] : path)));
   return files.flatMap((file) =>
     file.type === "staged" && working.has(file.path) ? { path: file.path, copy: `${folder}/${file.data}` } : [],
@@ -61,21 +61,21 @@ export function stagedCopiesIn({ files, folder }: Snapshot): { path: string; cop
 }
 
 /** Enough to list it. */
-export function outlineOf(snapshot: Snapshot): Entry {
+export function outlineOf(snapshot: OldSnapshot): Entry {
   return entryOf(snapshot, () => UNKNOWN);
 }
 
 /** Takes its bytes into the history. */
-export async function importSnapshot(snapshot: Snapshot, store: Store): Promise<Entry> {
+export async function importSnapshot(snapshot: OldSnapshot, store: Store): Promise<Entry> {
   const { id, folder, files, repositories } = snapshot;
   if (snapshot.version !== SNAPSHOT_FORMAT)
-    throw new Fault(`Snapshot ${id} was made by a newer hookwright. Upgrade to restore it.`);
+    throw new Fault(`OldSnapshot ${id} was made by a newer hookwright. Upgrade to restore it.`);
   const parts = [
     ...files.flatMap((file) => ("data" in file ? file.data : [])),
     ...repositories.map(({ pack }) => pack),
   ];
   if (!parts.every((part) => exists(`${folder}/${part}`)))
-    throw new Fault(`Snapshot ${id} is damaged: files are missing from ${folder}.`);
+    throw new Fault(`OldSnapshot ${id} is damaged: files are missing from ${folder}.`);
   const hasher = await Hasher.load();
   return entryOf(snapshot, (file): Version => {
     if (file.type === "absent") return ABSENT;
@@ -93,12 +93,15 @@ export async function importSnapshot(snapshot: Snapshot, store: Store): Promise<
 }
 
 /** Gives its repositories the commits of its stashes and branches. */
-export async function unpackSnapshot({ machine }: HistoryContext, { folder, repositories }: Snapshot): Promise<void> {
+export async function unpackSnapshot(
+  { machine }: HistoryContext,
+  { folder, repositories }: OldSnapshot,
+): Promise<void> {
   for (const { gitFolder, pack } of repositories)
     await new HistoryGit(machine.env, gitFolder).must(["unpack-objects", "-q"], readFileSync(`${folder}/${pack}`));
 }
 
-function entryOf(snapshot: Snapshot, versionOf: (file: SavedFile) => Version): Entry {
+function entryOf(snapshot: OldSnapshot, versionOf: (file: SavedFile) => Version): Entry {
   const { id, time, command, repositories } = snapshot;
   const shadowed = new Set(stagedCopiesIn(snapshot).map(({ path }) => path));
   const files = snapshot.files
