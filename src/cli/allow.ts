@@ -1,5 +1,5 @@
 import { sessionAround } from "../agents/index.ts";
-import { recordAside } from "../engine/engine.ts";
+import { writeAuditEvents } from "../engine/engine.ts";
 import { grantAllowance } from "../features/allowance.ts";
 import { Fault } from "../system/errors.ts";
 import { type CliContext, openHere, type Status } from "./context.ts";
@@ -12,7 +12,7 @@ export async function allow(cli: CliContext, id: string): Promise<Status> {
   const context = await openHere(cli);
   const { text, records } = grantAllowance(id, context);
   if (!records) throw new Fault(text);
-  await recordAside(records, context);
+  await writeAuditEvents(records, context);
   say(...text.split("\n").map(plain));
   return 0;
 }

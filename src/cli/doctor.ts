@@ -14,6 +14,7 @@ import { groupBy, plural, printable } from "../system/text.ts";
 import { adviceOnOthers, installersFor } from "./agents.ts";
 import type { CliContext, Status } from "./context.ts";
 import { openAtSettings, openHere, settingsRootOf } from "./context.ts";
+import { describeSize } from "./history/prune.ts";
 import { applyInit } from "./init.ts";
 import { coloured, complain, plain, say, sayDiff, sayRows, style } from "./terminal.ts";
 
@@ -43,7 +44,12 @@ export async function doctor(cli: CliContext, { json, fix }: { json?: boolean; f
     const offer = repairable > 0 ? ` \`${context.commandLine("doctor --fix")}\` repairs ${repairable}.` : "";
     const found = `${plural(severe, "error")}, ${plural(groups.length - severe, "warning")}.${offer}`;
     const others = isInstalled && (await adviceOnOthers(context));
-    sayRows([...examinations.flatMap(({ summary }) => summary), ["Not installed", others], ["Found", found]]);
+    sayRows([
+      ...examinations.flatMap(({ summary }) => summary),
+      ["History", describeSize(context)],
+      ["Not installed", others],
+      ["Found", found],
+    ]);
   }
   return findings.some(isError) ? 1 : 0;
 }

@@ -8,10 +8,14 @@ import { AGENT_IDS, parseAgents } from "./agents.ts";
 import { allow } from "./allow.ts";
 import { check } from "./check.ts";
 import type { CliContext, Status } from "./context.ts";
-import { diff } from "./diff.ts";
 import { doctor } from "./doctor.ts";
 import { explain, explainBatch } from "./explain.ts";
-import type { Asked } from "./history.ts";
+import { diff } from "./history/diff.ts";
+import type { Asked } from "./history/open.ts";
+import { pick } from "./history/pick.ts";
+import { prune } from "./history/prune.ts";
+import { listHistory } from "./history/timeline.ts";
+import { undo } from "./history/undo.ts";
 import { init } from "./init.ts";
 import { exportNow, log, verify } from "./log.ts";
 import { parseEndTime, parseTime } from "./log-filters.ts";
@@ -21,9 +25,7 @@ import { report } from "./report.ts";
 import { rules } from "./rules.ts";
 import { complain } from "./terminal.ts";
 import { testExamples } from "./test.ts";
-import { listHistory } from "./timeline.ts";
 import { trust } from "./trust.ts";
-import { undo } from "./undo.ts";
 import { uninstall } from "./uninstall.ts";
 
 const USAGE = 2;
@@ -126,21 +128,33 @@ function program(cli: CliContext, args: readonly string[]): Command {
     .action((options) => done(rules(cli, options)));
   withSpans(root.command("undo").description("take back what the agent changed; by default, its last call"))
     .option("--dry-run", "say what would change, and change nothing")
+    .option("--force", "also changes whose owner is unknown, and over later changes, which are saved first")
+    .addOption(new Option("--pick", "choose from the timeline, see the diff, and confirm").conflicts(["turn", "to"]))
     .addOption(
       new Option("--list", "the timeline, or with an id what that call changed").conflicts([
         "turn",
-        "session",
+        "to",
         "dryRun",
+        "force",
+        "pick",
       ]),
     )
-    .action((_operands, options, command: Command) =>
-      done(
-        options.list ? listHistory(cli, askedOf(command, args)) : undo(cli, askedOf(command, args), !!options.dryRun),
-      ),
-    );
+    .action((_operands, options, command: Command) => {
+      const asked = askedOf(command, args);
+      if (options.pick && asked.id !== undefined) command.error("error: give either an id or --pick");
+      if (options.pick) return done(pick(cli, { ...asked, span: undefined }, options));
+      return done(options.list ? listHistory(cli, asked) : undo(cli, asked, options));
+    });
   withSpans(root.command("diff").description("show what the agent changed; by default, in its last call"))
     .option("--stat", "only the files, and how many lines")
     .action((_operands, options, command: Command) => done(diff(cli, askedOf(command, args), !!options.stat)));
+  root
+    .command("prune")
+    .description("free the room that the history takes, after showing what would go")
+    .option("--all", "every project's")
+    .option("--dry-run", "only show it")
+    .option("--force", "ask nothing")
+    .action((options) => done(prune(cli, options)));
 
   const logCommand = withFilters(root.command("log").description("print the audit log"))
     .option("-f, --follow", "keep printing as records arrive")
@@ -179,20 +193,24 @@ function program(cli: CliContext, args: readonly string[]): Command {
 
 function withSpans(command: Command): Command {
   return command
-    .usage("[<id> | --turn | --session] [options] [-- <path>…]")
-    .argument("[id...]")
-    .addOption(new Option("--turn", "all of the last turn").conflicts("session"))
-    .option("--session", "all of the last session");
+    .usage("[<id> | --to <id> | --turn | --session [<id>]] [options] [-- <path>…]")
+    .argument("[id...]", "of a call or a turn")
+    .addOption(new Option("--to <id>", "all since just before that call or turn").conflicts(["turn", "session"]))
+    .option("--turn", "all of the last turn")
+    .option("--session [id]", "all of the last session, or of that one; the start of its id is enough");
 }
 
 /** Commander does not say which operands came after `--`. */
 function askedOf(command: Command, args: readonly string[]): Asked {
   const paths = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
   const [id, ...surplus] = command.args.slice(0, command.args.length - paths.length);
-  const span = (["turn", "session"] as const).find((name) => command.opts()[name]);
-  if (surplus.length > 0 || (id !== undefined && span))
-    command.error(`error: give one id, --turn or --session. Paths follow two dashes: ${command.name()} -- src/cart.ts`);
-  return { id, span, paths };
+  const { to, turn, session } = command.opts();
+  const span = (["to", "turn", "session"] as const).find((name) => command.opts()[name] !== undefined);
+  if (surplus.length > 0 || (id !== undefined && span) || (turn && session === true))
+    command.error(
+      `error: give one id, --to, --turn or --session. Paths follow two dashes: ${command.name()} -- src/cart.ts`,
+    );
+  return { id: to ?? id, span, paths, session: typeof session === "string" ? session : undefined };
 }
 
 function parseSeconds(text: string): number {

@@ -8,6 +8,7 @@ import { groupBy } from "../system/text.ts";
 import { type AgentOptions, allInstallers } from "./agents.ts";
 import type { CliContext, LevelOptions, Status } from "./context.ts";
 import { levelOf, openAtSettings } from "./context.ts";
+import { describeSize } from "./history/prune.ts";
 import { plain, say } from "./terminal.ts";
 
 export async function uninstall(cli: CliContext, options: LevelOptions & AgentOptions): Promise<Status> {
@@ -27,6 +28,9 @@ export async function uninstall(cli: CliContext, options: LevelOptions & AgentOp
   const what = `${level} install${options.agent ? ` for ${options.agent.join(", ")}` : ""}`;
   const kept = `Your config (${name(configFileOf(machine, project, level))}), your log (${name(auditFolder(context))}) and your history stay.`;
   say(plain(plan.changes.length > 0 ? `The ${what} is removed. ${kept}` : `There is no ${what} here.`));
+  // The project's own copy of the command may just have gone.
+  const size = describeSize({ ...context, commandLine: (args) => `hookwright ${args}` });
+  if (size && plan.changes.length > 0) say(plain(`The history takes ${size}`));
   for (const [other, installs] of groupBy(await everyInstall(agents, machine, project), (install) => install.level)) {
     const served = installs.map(({ agent }) => agent.name).join(", ");
     const flag = other === "project" ? "" : ` --${other}`;

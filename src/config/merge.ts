@@ -59,7 +59,7 @@ const DEFAULTS: Sections = {
   tasks: [],
   stage: false,
   completion: undefined,
-  undo: { keepDays: 14, maxMegabytes: 200 },
+  undo: { keepDays: 14, maxMegabytes: 200, machineMegabytes: 5000 },
   audit: AUDIT,
   notify: [],
   hooks: [],
@@ -86,7 +86,10 @@ const tightenProtect: Merge<"protect"> = (earlier, later) => ({
   except: earlier.except,
 });
 
-function longer<Bounds extends Sections["undo"]>(earlier: Bounds, later: Layer["undo"] = {}): Bounds {
+function longer<Bounds extends Omit<Sections["undo"], "machineMegabytes">>(
+  earlier: Bounds,
+  later: Layer["undo"] = {},
+): Bounds {
   return {
     ...earlier,
     keepDays: Math.max(earlier.keepDays, later.keepDays ?? 0),
@@ -207,8 +210,12 @@ export function mergeLayers(contributions: readonly Contribution[], onLocked?: O
         source.layer.tasksOff?.includes(name) &&
         !isLockedTask(name, source, locks.get("tasks"), contributions),
     );
+  // No project may decide what becomes of the others' histories.
+  const ofMachine = contributions.filter(({ name }) => name === "user" || name === "managed");
+  const machineMegabytes = ofMachine.map(({ layer }) => layer.undo?.machineMegabytes).findLast(Boolean);
   return {
     ...sections,
+    undo: { ...sections.undo, machineMegabytes: machineMegabytes ?? DEFAULTS.undo.machineMegabytes },
     tasks: sections.tasks.filter((task) => !isOff(task)),
     locks: Object.fromEntries([...locks].map(([name, { file }]) => [name, file])),
     files: contributions.map(({ file }) => file),

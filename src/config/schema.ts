@@ -240,6 +240,10 @@ export const configSchema = v.strictObject({
         positive,
         "The most that is saved of the project at one moment. The whole history takes at most five times that. Default: 200.",
       ),
+      machineMegabytes: about(
+        positive,
+        "The most that all projects' histories take together. It counts only in the user's or the managed config. Default: 5000.",
+      ),
     }),
     "Bounds for the history.",
   ),

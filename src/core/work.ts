@@ -42,8 +42,8 @@ interface OnDisk {
   readonly size: number;
   /** The size, time and inode, which a rename keeps. */
   readonly stamp: string;
-  /** How many times in a row a large file was found changed, and when it was last copied. */
-  readonly churn?: { readonly count: number; readonly copiedAt: number } | undefined;
+  /** How many times the history has found it changed. It counts no further than it takes to call that often. */
+  readonly changes?: number | undefined;
 }
 
 /** A file of which the history has a copy. */
@@ -60,6 +60,9 @@ export interface UnsavedVersion extends OnDisk {
   readonly kind: "unsaved";
   readonly why: SkipReason;
   readonly isFolder?: true | undefined;
+  /** A toolchain probably makes it again. */
+  readonly isOutput?: true | undefined;
+  /** The last version of which there is a copy. */
   readonly olderCopy?: SavedVersion | undefined;
 }
 
@@ -72,17 +75,20 @@ export interface CommittedVersion {
   /** The top of its working tree, and the name of the history's links to that repository's objects. */
   readonly top: string;
   readonly mirror: string;
+  /** Its size in the working tree, which tells in which form git had checked it out. Undefined if that is not known. */
+  readonly size?: number | undefined;
 }
 
-/** Why the history does not hold something. history/gaps.ts puts each into words. */
-export type SkipReason = "large" | "full" | "disk" | "slow" | "restless" | "unreadable" | "crowded" | "home";
+/** Why the history does not hold something. history/snapshot/gaps.ts puts each into words. */
+export type SkipReason =
+  "large" | "full" | "disk" | "slow" | "changes-often" | "unreadable" | "too-many-files" | "home";
 
 /** A change to one of the project's own files, as features read it from the journal. */
 export interface Change {
   readonly path: string;
   /** The project's root, or that of the worktree which holds the file. */
   readonly root: string;
-  /** `scan` is known only from looking afterwards. `fix` is our own formatter's or task's, and no new change. */
+  /** `scan` is a script's, which only a scan afterwards has found. `fix` is our own formatter's or task's, and no new change. */
   readonly via: "tool" | "shell" | "scan" | "fix";
   readonly before: Version;
   readonly after: Version;

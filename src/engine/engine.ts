@@ -39,7 +39,7 @@ export async function handleEvent(event: Event, session: SessionContext, receive
 }
 
 /** Logs what was done outside any event, as by a person's command. */
-export async function recordAside(
+export async function writeAuditEvents(
   records: readonly AuditEvent[],
   context: SessionContext,
   session: string = context.session.id,

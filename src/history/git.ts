@@ -5,7 +5,9 @@ import { Fault } from "../system/errors.ts";
 import type { Env } from "../system/machine.ts";
 import { parentOf } from "../system/paths.ts";
 import { bytesOfName, nameFromBytes } from "../system/raw-names.ts";
-import type { GitPlace, HistoryContext } from "./types.ts";
+import { words } from "../system/text.ts";
+import type { HistoryContext, StoreContext } from "./context.ts";
+import type { GitPlace } from "./timeline/types.ts";
 
 /** A person waits for a restore, which may have a whole project to write. */
 const RESTORING_MS = 30 * 60_000;
@@ -55,21 +57,30 @@ export function asFields(items: readonly string[]): Buffer {
   return Buffer.concat(items.map((item) => bytesOfName(`${item}\0`)));
 }
 
-export function mirrorFolder({ state }: HistoryContext, name: string): string {
+export function mirrorFolder({ state }: Pick<StoreContext, "state">, name: string): string {
   return `${state.history.mirrors}/${name}`;
 }
 
 /** Reads the repository's objects, and those that only the history still has. */
 export function gitWithMirror(context: HistoryContext, { top, mirror }: Pick<GitPlace, "top" | "mirror">): HistoryGit {
-  const objects = `${mirrorFolder(context, mirror)}/objects`;
-  const quoted = objects.includes(delimiter) ? JSON.stringify(objects) : objects;
-  return new HistoryGit(context.machine.env, top, [], { GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted });
+  return new HistoryGit(context.machine.env, top, [], alsoReading(mirrorFolder(context, mirror)));
+}
+
+/** The variable that lets git read another repository's objects too. */
+export function alsoReading(gitFolder: string): Env {
+  const objects = `${gitFolder}/objects`;
+  return { GIT_ALTERNATE_OBJECT_DIRECTORIES: objects.includes(delimiter) ? JSON.stringify(objects) : objects };
 }
 
 /** Reads objects where the repository itself is gone. */
-export function gitInMirror(context: HistoryContext, name: string, options: readonly string[] = []): HistoryGit {
+export function gitInMirror(
+  context: HistoryContext,
+  name: string,
+  options: readonly string[] = [],
+  variables: Env = {},
+): HistoryGit {
   const folder = mirrorFolder(context, name);
-  return new HistoryGit(context.machine.env, folder, [`--git-dir=${folder}`, ...options]);
+  return new HistoryGit(context.machine.env, folder, [`--git-dir=${folder}`, ...options], variables);
 }
 
 export function isNullObject(id: string): boolean {
@@ -77,3 +88,20 @@ export function isNullObject(id: string): boolean {
 }
 
 export const SUBMODULE_MODE = "160000";
+export const BRANCHES = "refs/heads/";
+
+/** Where git keeps a merge, a rebase, a cherry-pick, a revert or an `am` that it has not finished. */
+export const PROGRESS_FOLDERS: readonly string[] = words("rebase-merge rebase-apply sequencer");
+export const PROGRESS_FILES: readonly string[] = words(
+  "MERGE_HEAD MERGE_MSG MERGE_MODE MERGE_AUTOSTASH SQUASH_MSG REBASE_HEAD CHERRY_PICK_HEAD REVERT_HEAD",
+);
+const PROGRESS = new RegExp(`/(${[...PROGRESS_FOLDERS, ...PROGRESS_FILES].join("|")})(/|$)`);
+
+/** A git folder with all in it, or the file that stands for one in a worktree. */
+export function isGitsOwn(path: string): boolean {
+  return /\/\.git(\/|$)|\.(git|bare)\/worktrees\//.test(path);
+}
+
+export function isProgressFile(path: string): boolean {
+  return isGitsOwn(path) && PROGRESS.test(path);
+}

@@ -1,246 +1,197 @@
-// Keeps the journal. There is one line of looks for a project, whoever takes them, so each change is found once.
-import { readJson, remove, writePrivate } from "../system/files.ts";
-import { type LockTimeouts, withLock } from "../system/lock.ts";
+// Writes the journal. Snapshots of a project are taken one at a time, under one lock, whoever takes them.
+import { withLock } from "../system/lock.ts";
 import { unique } from "../system/text.ts";
-import { blindSpotAt, Scanner } from "./snapshot/scanner.ts";
+import type { HistoryContext } from "./context.ts";
+import { unpackAround } from "./snapshot/bulk.ts";
+import { ProjectScans, type Scan } from "./snapshot/project-scans.ts";
+import { Scanner } from "./snapshot/scanner.ts";
 import { projectRoots, scopeOfCall } from "./snapshot/scope.ts";
-import { watchedProject } from "./snapshot/watched.ts";
+import type { Snapshot } from "./snapshot/types.ts";
+import { LOCK_TIMEOUTS, needsMigration } from "./store/metadata.ts";
 import { Store } from "./store/store.ts";
-import { compareLooks } from "./timeline/compare.ts";
-import { appendEntry, entriesAfter, entryFile, lastSeq, newId, openCalls, readOpenCall } from "./timeline/journal.ts";
-import { combineChanges, withArrivals, withMoves } from "./timeline/moves.ts";
-import { type Claim, claimOf, ifItRan, isEmptyDelta, isLostInGit, rivalsOf, splitDelta } from "./timeline/owners.ts";
-import { markWork } from "./timeline/work.ts";
-import type { CallPlan, Delta, Entry, FileChange, HistoryContext, Latest, OpenCall, Snapshot, Undid } from "./types.ts";
-import { HISTORY_FORMAT } from "./types.ts";
-import { isSameVersion, isWiped } from "./versions.ts";
-
-export interface Ending {
-  /** How long the call waited before it ran. What changed meanwhile is the person's. */
-  readonly waitedMs?: number | undefined;
-  /** Nothing says that it ran, or that it is over. It stays open. */
-  readonly isUnheard?: boolean | undefined;
-  /** For an undo. Its entry is written even if nothing changed. */
-  readonly undid?: Undid | undefined;
-}
-
-const PATIENCE: LockTimeouts = { staleMs: 30_000, waitMs: 90_000 };
-const NO_CHANGE: Delta = { files: [], git: [] };
+import { keepUp } from "./store/upkeep.ts";
+import { branchesAround, callFacts, type Ending } from "./timeline/call-facts.ts";
+import { compareSnapshots, NO_CHANGES } from "./timeline/compare.ts";
+import { Journal, newId } from "./timeline/journal.ts";
+import type { CallPlan, Changes, OpenCall, Operation } from "./timeline/types.ts";
 
 export function withRecorder<T>(context: HistoryContext, work: (recorder: Recorder) => Promise<T>): Promise<T> {
-  const record = async (): Promise<T> => {
-    const store = new Store(context.state.history);
-    noteDayOfUse(store);
-    try {
-      return await work(new Recorder(context, store));
-    } finally {
-      const { isDueForCleanup, cleanUp } = await import("./store/cleanup.ts");
-      if (isDueForCleanup(store, context)) cleanUp(store, context);
-      store.saveMetadata();
-    }
-  };
-  return withLock(context.state.history.lock, record, PATIENCE);
-}
-
-export function readLatest({ state, project }: HistoryContext): Latest | undefined {
-  const latest = readJson<Latest>(state.history.latestLook);
-  return latest?.version === HISTORY_FORMAT && latest.mainRoot === project.mainRoot ? latest : undefined;
-}
-
-function noteDayOfUse({ ledger, paths }: Store): void {
-  const date = new Date().toISOString().slice(0, 10);
-  if (!ledger.days.some((day) => day.date === date))
-    ledger.days.push({ date, seq: lastSeq(paths, ledger.lastSeq) + 1, time: Date.now() });
+  const { history } = context.state;
+  return withLock(
+    history.lock,
+    async (lock) => {
+      const store = new Store(history, lock);
+      if (needsMigration(store.metadata, context.state))
+        await (await import("./migration/migrate.ts")).migrate(store, context);
+      const recorder = new Recorder(context, store);
+      try {
+        return await work(recorder);
+      } finally {
+        await keepUp(store, recorder.journal, context);
+      }
+    },
+    LOCK_TIMEOUTS,
+  );
 }
 
 export class Recorder {
-  private readonly context: HistoryContext;
   readonly store: Store;
-  /** The look at the project that this recorder took last. */
-  look: Snapshot | undefined;
+  readonly journal: Journal;
+  /** The snapshot of the project that this recorder took last. */
+  project: Snapshot | undefined;
+  private readonly context: HistoryContext;
+  private readonly scans: ProjectScans;
 
   constructor(context: HistoryContext, store: Store) {
     this.context = context;
     this.store = store;
+    this.journal = new Journal(context);
+    this.scans = new ProjectScans(context, store, this.journal);
+    const date = new Date().toISOString().slice(0, 10);
+    const { days, lastSeq } = store.metadata;
+    if (!days.some((day) => day.date === date))
+      days.push({ date, seq: this.journal.lastSeq(lastSeq) + 1, time: Date.now() });
   }
 
-  /** Saves all that the project holds now, and records what has changed outside any call. */
-  async catchUp(): Promise<void> {
-    const { delta, keep } = await this.scanProject();
-    this.recordBetween(delta);
-    keep();
+  /** Saves all that the project holds now, and records what has changed since the last snapshot. Gives the new one's id. */
+  async catchUp(): Promise<string> {
+    const { context, store, journal } = this;
+    const scan = await this.scanProject();
+    const found = await scan.sinceLatest();
+    if (scan.parent !== undefined && !isEmpty(found)) {
+      const { withShapes } = await import("./timeline/evidence.ts");
+      const { withMoves } = await import("./timeline/moves.ts");
+      const worktrees = projectRoots(context);
+      journal.append(store, {
+        id: newId(),
+        kind: "between",
+        label: "outside any call",
+        files: await withShapes(withMoves(found.files), worktrees),
+        git: found.git,
+        snapshots: { project: { before: scan.parent, after: scan.id } },
+        worktrees,
+        ...headsIn([scan.snapshot]),
+        during: journal.openCalls().flatMap(({ id, kind, before }) => (before.project ? { id, kind } : [])),
+      });
+    }
+    this.scans.keep(scan);
+    return scan.id;
   }
 
   /** Saves what the call could destroy. With `id`, a call that has had to wait begins again. */
   async begin(plan: CallPlan, id: string = newId()): Promise<OpenCall> {
-    const { context, store } = this;
-    if (plan.reach !== "file") await this.catchUp();
-    const scope = scopeOfCall(plan, plan.reach === "file" ? undefined : this.look, context);
-    const own = await new Scanner(context, store, this.look ? [this.look] : [], true).take(scope);
-    const call = { ...plan, id, time: Date.now(), seq: lastSeq(store.paths, store.ledger.lastSeq), scope, own };
-    this.writeOpen(call);
+    const { context, store, journal } = this;
+    const project = plan.reach === "file" ? undefined : await this.catchUp();
+    const targets = [...plan.named, ...(plan.mentioned ?? [])];
+    if (this.project) this.project = unpackAround(this.project, journal.snapshots, targets);
+    const scope = scopeOfCall(plan, project === undefined ? undefined : this.project, context);
+    const isScoped = scope.roots.length + scope.paths.length > 0;
+    const named = isScoped ? await journal.snapshots.write(await this.scanner().scanScope(scope), store) : undefined;
+    const seq = journal.lastSeq(store.metadata.lastSeq);
+    const call = { ...plan, id, beganAt: store.now(), seq, scope, before: { project, scope: named } };
+    store.lock.check();
+    journal.open(call);
     return call;
   }
 
-  /** Records what the call changed. Undefined if that is nothing. */
-  async finish(key: string, ending: Ending = {}): Promise<Entry | undefined> {
-    const { store } = this;
-    const call = readOpenCall(store.paths, key);
+  /** Records the call. Undefined if nothing has changed during it. */
+  async finish(key: string, ending: Ending = {}): Promise<Operation | undefined> {
+    const { store, journal } = this;
+    const call = journal.openCall(key);
     if (!call) return undefined;
-    const found = call.reach === "file" ? undefined : await this.scanProject();
-    const rivals = rivalsOf(call, openCalls(store.paths));
-    const between = this.entriesAfter(call.seq).filter(({ kind }) => kind === "between");
-    const [inProject, inScope] = [found?.delta ?? NO_CHANGE, await this.changesInScopeOf(call)];
-    const claim = this.claimFor(call, rivals, ending, [...between, inProject, inScope]);
-    const unclaimed = between
-      .map((entry) => ({ entry, ...splitDelta(entry, claim) }))
-      .filter(({ claimed }) => !isEmptyDelta(claimed));
-    const { claimed, rest } = splitDelta(inProject, claim);
-    const own = splitDelta(inScope, { ...claim, file: ownClaim(call, claim, ending) }).claimed;
-    const delta = await this.assemble(call, [...unclaimed.map((each) => each.claimed), claimed], own);
-
-    this.recordBetween(rest);
-    const { kind, label, session, turn, agent, partOf, id } = call;
-    const overlapped = call.reach === "anything" && rivals.some(({ reach }) => reach === "anything") ? true : undefined;
-    const fields = {
-      id,
-      kind,
-      label,
-      session,
-      turn,
-      agent,
-      partOf,
-      overlapped,
-      undid: ending.undid,
-      ...delta,
-    } as const;
-    const entry = isEmptyDelta(delta) && !ending.undid ? undefined : appendEntry(store, fields);
+    // A process that was killed may have come this far.
+    let operation = journal.after(call.seq, journal.lastSeq(store.metadata.lastSeq)).find(({ id }) => id === call.id);
+    const endedAt = store.now() - (ending.agoMs ?? 0);
+    const scan = operation || call.before.project === undefined ? undefined : await this.scanProject();
+    const fields = operation ? undefined : await this.describe(call, scan, { ...ending, endedAt });
+    if (fields) operation = journal.append(store, fields);
     // Only now, so that a kill leaves a change recorded twice, and never not at all.
-    for (const each of unclaimed) this.trim(each.entry, each.rest);
-    found?.keep();
-    if (!ending.isUnheard) this.forget(call);
-    else if (entry) this.keepOpen(call, own);
-    return entry;
+    if (scan) this.scans.keep(scan);
+    journal.close(call);
+    return operation;
   }
 
-  forget({ key }: OpenCall): void {
-    remove(this.store.paths.openCall(key));
+  /** What the calls whose end has not been reported would come to, if they ended now. Nothing is recorded. */
+  async previewOpenCalls(calls: readonly OpenCall[]): Promise<Operation[]> {
+    const operations: Operation[] = [];
+    const scan = calls.length > 0 ? await this.scanProject() : undefined;
+    for (const call of calls) {
+      const ending = { endedAt: this.store.now(), endNotReported: true };
+      const fields = await this.describe(call, call.before.project === undefined ? undefined : scan, ending);
+      // It comes right after what had been recorded when it began.
+      if (fields) operations.push({ ...fields, seq: call.seq + 0.5, time: new Date(call.beganAt).toISOString() });
+    }
+    return operations;
   }
 
-  /** These come and go with each call, so the ledger does not count them. */
-  private writeOpen(call: OpenCall): void {
-    writePrivate(this.store.paths.openCall(call.key), JSON.stringify(call));
+  private async scanProject(): Promise<Scan> {
+    const scan = await this.scans.scan();
+    this.project = scan.snapshot;
+    return scan;
   }
 
-  /** What has been recorded of it is not to be found again. */
-  private keepOpen(call: OpenCall, recorded: Delta): void {
-    for (const { path, after } of recorded.files) call.own.files[path] = after;
-    this.writeOpen(call);
+  private scanner(...earlier: Snapshot[]): Scanner {
+    const storage = { store: this.store, snapshots: this.journal.snapshots };
+    return new Scanner(this.context, storage, [...(this.project ? [this.project] : []), ...earlier]);
   }
 
-  private entriesAfter(seq: number): Entry[] {
-    return entriesAfter(this.context.state, seq, lastSeq(this.store.paths, this.store.ledger.lastSeq));
-  }
-
-  private claimFor(
+  private async describe(
     call: OpenCall,
-    rivals: readonly OpenCall[],
-    { waitedMs = 0, isUnheard }: Ending,
-    found: readonly Delta[],
-  ): Claim {
-    const claim = claimOf(
-      call,
-      rivals,
-      this.look?.roots ?? [],
-      waitedMs > 0 ? call.own.time + waitedMs : undefined,
-      this.context,
-    );
-    const all = { files: found.flatMap(({ files }) => files), git: found.flatMap(({ git }) => git) };
-    return isUnheard ? ifItRan(claim, call, all, this.look) : claim;
-  }
+    scan: Scan | undefined,
+    ending: Ending & { readonly endedAt: number },
+  ): Promise<Omit<Operation, "seq" | "time"> | undefined> {
+    const { context, store, journal } = this;
+    const { snapshots } = journal;
+    const [projectBefore, scopeBefore] = [snapshots.read(call.before.project), snapshots.read(call.before.scope)];
+    const scanner = this.scanner(...(scopeBefore ? [scopeBefore] : []));
+    const scopeAfter = scopeBefore && (await scanner.scanScope(call.scope));
+    const inScope =
+      scopeBefore && scopeAfter
+        ? await compareSnapshots({ before: scopeBefore, after: scopeAfter, snapshots, saver: scanner.saver }, context)
+        : NO_CHANGES;
+    const copied = new Set(inScope.files.map(({ path }) => path));
+    const inProject = projectBefore && scan ? await scan.since(projectBefore, (path) => copied.has(path)) : NO_CHANGES;
+    const changes = merged(inProject, inScope);
+    if (isEmpty(changes) && !ending.undid) return undefined;
 
-  private async changesInScopeOf({ own, scope }: OpenCall): Promise<Delta> {
-    if (scope.roots.length + scope.paths.length === 0) return NO_CHANGE;
-    const scanner = new Scanner(this.context, this.store, this.look ? [this.look, own] : [own], true);
-    return compareLooks(this.context, own, await scanner.take(scope), scanner.saver);
-  }
-
-  /** The call's own look has the exact bytes and modes. The project's knows git's part in a change. */
-  private async assemble(call: OpenCall, inProject: readonly Delta[], own: Delta): Promise<Delta> {
-    const byPath = new Map(
-      combineChanges(inProject.flatMap(({ files }) => files)).map((change) => [change.path, change]),
-    );
-    for (const change of own.files) {
-      const known = byPath.get(change.path);
-      if (!known?.stays) byPath.set(change.path, { ...known, ...change });
-    }
-    const git = [...inProject, own].flatMap((delta) => delta.git);
-    const sorted = [...byPath.values()].sort((one, other) => (one.path < other.path ? -1 : 1));
-    const files = withArrivals(withMoves(sorted), call.own.time);
-    return { files: await markWork({ files, git }, call, this.look, this.context), git };
-  }
-
-  /** `keep` makes it the latest. That must wait until its changes are in the journal. */
-  private async scanProject(): Promise<{ delta: Delta; keep: () => void }> {
-    const { context, store } = this;
-    const roots = projectRoots(context);
-    const watched = watchedProject(context);
-    const unchanged = await watched?.unchanged(context, roots);
-    const write = (look: Snapshot): void => {
-      const seq = lastSeq(store.paths, store.ledger.lastSeq);
-      if (seq === unchanged?.seq) return;
-      const latest = { version: HISTORY_FORMAT, mainRoot: context.project.mainRoot, seq, look: { ...look, roots } };
-      store.write(store.paths.latestLook, latest);
-      watched?.keep(context, latest);
+    const before = [projectBefore, scopeBefore].flatMap((each) => each ?? []);
+    const after = [scan?.snapshot, scopeAfter].flatMap((each) => each ?? []);
+    const { withEvidence } = await import("./timeline/evidence.ts");
+    const { id, kind, label, session, firstSession, turn, agent, partOf } = call;
+    const { project, scope } = call.before;
+    return {
+      ...{ id, kind, label, session, firstSession, turn, agent, partOf, undid: ending.undid },
+      ...(await withEvidence(changes, { call, before, after }, context)),
+      call: callFacts(call, ending, { changes, after, journal }, context),
+      snapshots: {
+        project: project && scan ? { before: project, after: scan.id } : undefined,
+        scope: scope && scopeAfter ? { before: scope, after: await snapshots.write(scopeAfter, store) } : undefined,
+      },
+      worktrees: unique([...projectRoots(context), ...(projectBefore?.roots ?? [])]),
+      ...(scan ? headsIn(after) : { branches: branchesAround(call.named, context) }),
     };
-    if (unchanged) {
-      this.look = unchanged.look;
-      return { delta: NO_CHANGE, keep: (): void => write(unchanged.look) };
-    }
-
-    const latest = readLatest(context);
-    const missed = latest ? this.bringUpToDate(latest) : [];
-    const scanner = new Scanner(context, store, latest ? [latest.look] : []);
-    // A worktree that has just been removed is looked for once more.
-    const scope = { roots: unique([...roots, ...(latest?.look.roots ?? [])]), paths: [] };
-    const look = await (watched ? watched.look(context, (source) => scanner.take(scope, source)) : scanner.take(scope));
-    const delta = latest ? await compareLooks(context, latest.look, look, scanner.saver) : NO_CHANGE;
-    this.look = look;
-    return { delta: { files: [...missed, ...delta.files], git: delta.git }, keep: (): void => write(look) };
-  }
-
-  /** Takes in what file tools have recorded since. Gives what had been wiped before one of them came to it. */
-  private bringUpToDate({ look, seq }: Latest): FileChange[] {
-    const missed: FileChange[] = [];
-    for (const { path, before, after } of this.entriesAfter(seq).flatMap(({ files }) => files)) {
-      const known = look.files[path];
-      if (after.kind === "committed" || (!known && blindSpotAt(look, path))) continue;
-      const gap = known && !isSameVersion(known, before) ? { path, before: known, after: before, at: 0 } : undefined;
-      if (gap && isWiped(gap)) missed.push(gap);
-      look.files[path] = after;
-    }
-    return missed;
-  }
-
-  /** An open call may yet claim any of it. Otherwise only what git could not give back is worth an entry. */
-  private recordBetween(delta: Delta): void {
-    const isAwaited = openCalls(this.store.paths).some(({ reach }) => reach !== "file");
-    const isLoss = ({ before, stays }: FileChange): boolean =>
-      !stays && (before.kind === "saved" || before.kind === "link");
-    const kept = isAwaited ? delta : splitDelta(delta, { file: isLoss, git: isLostInGit }).claimed;
-    const withWholeRepository = kept.git.some(({ kind }) => kind === "lost") ? delta : kept;
-    if (!isEmptyDelta(withWholeRepository))
-      appendEntry(this.store, { id: newId(), kind: "between", label: "outside any call", ...withWholeRepository });
-  }
-
-  private trim(entry: Entry, rest: Delta): void {
-    const file = entryFile(this.store.paths, entry.seq);
-    if (isEmptyDelta(rest)) this.store.remove(file);
-    else this.store.write(file, { ...entry, ...rest });
   }
 }
 
-/** A file tool's own look also has the folders that it made. */
-function ownClaim({ reach }: OpenCall, claim: Claim, { isUnheard }: Ending): Claim["file"] {
-  return (change) => claim.file(change) || (reach === "file" && !isUnheard && change.after.kind === "folder");
+export function isEmpty({ files, git }: Changes): boolean {
+  return files.length + git.length === 0;
+}
+
+/** The call's own snapshots have the exact bytes and modes. The project's know git's part in a change. */
+function merged(inProject: Changes, inScope: Changes): Changes {
+  const byPath = new Map(inProject.files.map((change) => [change.path, change]));
+  for (const change of inScope.files) byPath.set(change.path, { ...byPath.get(change.path), ...change });
+  const compared = new Set(inProject.git.map(({ top }) => top));
+  return {
+    files: [...byPath.values()],
+    git: [...inProject.git, ...inScope.git.filter(({ top }) => !compared.has(top))],
+  };
+}
+
+function headsIn(snapshots: readonly Snapshot[]): Pick<Operation, "branches" | "commits"> {
+  const checkouts = snapshots.flatMap((snapshot) => Object.values(snapshot.checkouts));
+  return {
+    branches: Object.fromEntries(checkouts.map(({ top, branch }) => [top, branch ?? ""])),
+    commits: Object.fromEntries(checkouts.map(({ top, commit }) => [top, commit ?? ""])),
+  };
 }

@@ -1,8 +1,10 @@
 // Reading what is at a path, and comparing two versions of it.
 import type { Stats } from "node:fs";
-import type { Version } from "../core/work.ts";
+import type { SavedVersion, Version } from "../core/work.ts";
 import { entryAt, stampFrom } from "../system/files.ts";
 import { parentOf } from "../system/paths.ts";
+
+export const ABSENT: Version = { kind: "absent" };
 
 const OWNER_EXECUTES = 0o100;
 export const GIT_LINK_MODE = 0o120000;
@@ -54,6 +56,17 @@ export function hashOf(version: Version): string | undefined {
 
 export function stampOfVersion(version: Version): string | undefined {
   return "stamp" in version ? version.stamp : undefined;
+}
+
+/** Its own, or that of the last version which has one. */
+export function copyIn(version: Version | undefined): SavedVersion | undefined {
+  if (version?.kind === "unsaved") return version.olderCopy;
+  return version?.kind === "saved" ? version : undefined;
+}
+
+export function inodeOf(version: Version): string | undefined {
+  const stamp = stampOfVersion(version);
+  return stamp ? stamp.slice(stamp.lastIndexOf(":") + 1) : undefined;
 }
 
 function isLink(version: Version): boolean {

@@ -7,7 +7,7 @@ import { concerns, type TaskRun } from "../features/tasks/plan.ts";
 import { type Progress, runAll } from "../features/tasks/run-all.ts";
 import { missingProgram } from "../features/user-command.ts";
 import { withRecorder } from "../history/recorder.ts";
-import { undoEntries } from "../history/undo/undo.ts";
+import { undo } from "../history/undo/undo.ts";
 import { projectFiles } from "../project/project-files.ts";
 import { OWN_FOLDER } from "../system/own-paths.ts";
 import { below, isWithin } from "../system/paths.ts";
@@ -90,9 +90,7 @@ async function objectionTo(run: TaskRun, progress: Progress, context: SessionCon
     fixes: [fix],
   } = await runAll([run], context, progress);
   if (fix) {
-    await withRecorder(context, (recorder) =>
-      undoEntries(recorder, { entries: [fix.entry], paths: [], isDry: false }, context),
-    );
+    await withRecorder(context, (recorder) => undo(recorder, { readings: [fix.reading], extent: "own" }, context));
     return `it changed ${nameFiles(
       context,
       fix.changes.map(({ path }) => path),

@@ -40,7 +40,7 @@ export function projectAt(root: string): Project {
 export function worktreeRoots({ root, mainRoot, repository }: Project): string[] {
   if (!repository) return [root];
   const relative = below(repository.top, root) ?? "";
-  return unique([root, mainRoot, ...linkedWorktrees(repository).map((top) => resolvePath(top, relative))]);
+  return unique([root, mainRoot, ...linkedWorktrees(repository).map(({ top }) => resolvePath(top, relative))]);
 }
 
 /** `path` has its symlinks followed. */

@@ -27,9 +27,14 @@ export function mainWorktreeOf({ top, gitFolder, commonFolder }: Repository): st
   return nameOf(commonFolder) === ".git" ? parentOf(commonFolder) : commonFolder;
 }
 
-/** The top of each linked worktree. */
-export function linkedWorktrees({ commonFolder }: Repository): string[] {
-  return namesIn(`${commonFolder}/worktrees`).flatMap((name) => listedTop(`${commonFolder}/worktrees/${name}`) ?? []);
+export type LinkedWorktree = Pick<Repository, "top" | "gitFolder">;
+
+export function linkedWorktrees({ commonFolder }: Repository): LinkedWorktree[] {
+  return namesIn(`${commonFolder}/worktrees`).flatMap((name) => {
+    const gitFolder = `${commonFolder}/worktrees/${name}`;
+    const top = listedTop(gitFolder);
+    return top === undefined ? [] : { top, gitFolder };
+  });
 }
 
 /** In a worktree's git folder, the file `gitdir` holds a path such as `/work/side/.git`. */

@@ -4,7 +4,7 @@ import type { DefaultAdapter } from "../agents/adapter.ts";
 import { DEFAULT_AGENT } from "../agents/index.ts";
 import type { Level } from "../core/project.ts";
 import { type HostContext, openSession, projectOfSession } from "../engine/context.ts";
-import { recordAside } from "../engine/engine.ts";
+import { writeAuditEvents } from "../engine/engine.ts";
 import type { SessionContext } from "../features/context.ts";
 import { namesOf, secretsToMask } from "../features/screen.ts";
 import { mask } from "../secrets/redact.ts";
@@ -56,5 +56,5 @@ function open(host: HostContext): Promise<SessionContext> {
 }
 
 function record(secrets: readonly FoundSecret[], context: SessionContext): Promise<void> {
-  return recordAside([{ type: "mask", names: namesOf(secrets) }], context);
+  return writeAuditEvents([{ type: "mask", names: namesOf(secrets) }], context);
 }

@@ -44,3 +44,8 @@ export function installsFolder({ stateFolder }: StateRoot): string {
 export function installFile(root: StateRoot, settingsFile: string): string {
   return `${installsFolder(root)}/${slugOf(settingsFile)}.json`;
 }
+
+/** Counts the days on which any project was used. */
+export function usageFiles({ stateFolder }: StateRoot): { record: string; lock: string } {
+  return { record: `${stateFolder}/usage.json`, lock: `${stateFolder}/usage-lock` };
+}

@@ -4,7 +4,7 @@ import { debug } from "../system/debug.ts";
 import { folderId, isFolder, namesIn, readJson, remove, uniqueName, writePrivate } from "../system/files.ts";
 import type { JobKind } from "../system/jobs.ts";
 import type { Machine } from "../system/machine.ts";
-import { below, nameOf, resolvePath } from "../system/paths.ts";
+import { nameOf } from "../system/paths.ts";
 import { slugOf } from "../system/slug.ts";
 import { unique } from "../system/text.ts";
 import { projectIdFile, projectsFolder } from "./paths.ts";
@@ -23,15 +23,17 @@ const OWNER_FORMAT = 1;
 export interface HistoryPaths {
   readonly folder: string;
   readonly lock: string;
-  readonly ledger: string;
+  readonly metadata: string;
   readonly clock: string;
-  readonly latestLook: string;
-  readonly entries: string;
+  readonly operations: string;
   readonly openCalls: string;
   readonly openCall: (key: string) => string;
+  readonly snapshots: string;
   readonly smallCopies: string;
   readonly largeCopies: string;
+  readonly chunkLists: string;
   readonly mirrors: string;
+  readonly indexes: string;
   readonly drafts: string;
   readonly scratch: string;
 }
@@ -40,15 +42,18 @@ function historyPaths(folder: string): HistoryPaths {
   return {
     folder,
     lock: `${folder}/lock`,
-    ledger: `${folder}/ledger.json`,
+    // Every release looks here for the format's version, and leaves a newer history alone.
+    metadata: `${folder}/ledger.json`,
     clock: `${folder}/clock`,
-    latestLook: `${folder}/latest.json`,
-    entries: `${folder}/entries`,
-    openCalls: `${folder}/calls`,
-    openCall: (key) => `${folder}/calls/${slugOf(key)}.json`,
+    operations: `${folder}/operations`,
+    openCalls: `${folder}/open`,
+    openCall: (key) => `${folder}/open/${slugOf(key)}.json`,
+    snapshots: `${folder}/snapshots`,
     smallCopies: `${folder}/small`,
     largeCopies: `${folder}/large`,
+    chunkLists: `${folder}/chunked`,
     mirrors: `${folder}/git`,
+    indexes: `${folder}/indexes`,
     drafts: `${folder}/drafts`,
     scratch: `${folder}/scratch`,
   };
@@ -58,8 +63,8 @@ export class StateFolder {
   readonly folder: string;
   readonly audit: string;
   readonly history: HistoryPaths;
-  /** What 0.1.0 saved. */
-  readonly snapshots: string;
+  /** What 0.1.0 saved, until the history has taken it in. */
+  readonly unmigrated: string;
   readonly sessions: string;
   readonly report: string;
   readonly oldFailures: string;
@@ -70,7 +75,7 @@ export class StateFolder {
     this.folder = folder;
     this.audit = `${folder}/audit`;
     this.history = historyPaths(`${folder}/history`);
-    this.snapshots = `${folder}/snapshots`;
+    this.unmigrated = `${folder}/snapshots`;
     this.sessions = `${folder}/sessions`;
     this.oldFailures = `${folder}/old-failures.json`;
     this.allowances = `${folder}/allowances`;
@@ -80,6 +85,11 @@ export class StateFolder {
   /** The root of the project whose state this is. */
   recordedRoot(): string | undefined {
     return readOwner(this.folder)?.root;
+  }
+
+  /** Names the session that has just been cleared in a worktree, for the one that takes its place. */
+  cleared(root: string): string {
+    return `${this.folder}/cleared/${slugOf(root)}.json`;
   }
 
   /** A place for files as they were before `doctor --fix`. */
@@ -117,13 +127,6 @@ export class ProjectState extends StateFolder {
   /** Every path at which the project has been. */
   get roots(): readonly string[] {
     return [this.owner.root, ...this.owner.formerRoots];
-  }
-
-  /** Where a path that was stored before a rename is now. */
-  currentPath(path: string): string {
-    if (below(this.owner.root, path) !== undefined) return path;
-    const rest = this.owner.formerRoots.map((root) => below(root, path)).findLast((each) => each !== undefined);
-    return rest === undefined ? path : resolvePath(this.owner.root, rest);
   }
 
   /** Notes whose state this is, so that it is found again after a rename. */

@@ -54,6 +54,11 @@ export class Session {
     this.folder = `${state.sessions}/${safeName(id)}`;
   }
 
+  /** Whether any of its events has reached us. */
+  exists(): boolean {
+    return exists(this.folder);
+  }
+
   read<T extends object>(value: SessionValue<T>): T | undefined {
     return readJson<T>(this.fileOf(value));
   }

@@ -7,8 +7,12 @@ import { entryAt, inPrivateFolder, namesIn, OWNER_FILE, uniqueName } from "./fil
 export interface Lock {
   /** Shows that a long holder is still at work. */
   renew(): void;
+  /** Throws if another process has taken the lock over, as while this one was suspended. */
+  check(): void;
   release(): void;
 }
+
+class LockLost extends Fault {}
 
 export interface LockTimeouts {
   /** A holder that has not renewed the lock for this long is stopped, or its process id has been reused. */
@@ -16,6 +20,8 @@ export interface LockTimeouts {
   readonly waitMs: number;
 }
 
+/** Asking whether a holder is suspended can take a process, so it is only done after this long a wait. */
+const SUSPICION_MS = 150;
 const FOR_BRIEF_WORK: LockTimeouts = { staleMs: 2000, waitMs: 15_000 };
 
 export function isAlive(pid: number): boolean {
@@ -44,29 +50,42 @@ export function tryLock(folder: string, staleMs: number): Lock | undefined {
   const renew = (): void => {
     if (entryAt(path)) utimesSync(path, new Date(), new Date());
   };
+  const check = (): void => {
+    if (!entryAt(path)) throw new LockLost(`another process took over the lock ${folder} while this one was suspended`);
+  };
   const isAlone = dead.length === rivals.length;
-  if (isAlone) return { release, renew };
+  if (isAlone) return { release, renew, check };
   release();
   return undefined;
 }
 
-/** Runs work while no other process does. */
+/**
+ * Runs work while no other process does. A holder that is suspended loses the lock. If its work then finds that out through
+ * `check`, it starts again.
+ */
 export async function withLock<T>(
   folder: string,
-  work: () => T | Promise<T>,
+  work: (lock: Lock) => T | Promise<T>,
   { staleMs, waitMs }: LockTimeouts = FOR_BRIEF_WORK,
 ): Promise<T> {
-  const giveUp = Date.now() + waitMs;
+  let giveUp = Date.now() + waitMs;
+  let nextSuspicion = Date.now() + SUSPICION_MS;
   for (let attempt = 1; Date.now() < giveUp; attempt++) {
     const lock = tryLock(folder, staleMs);
     if (lock) {
       const renewing = setInterval(lock.renew, staleMs / 2).unref();
       try {
-        return await work();
+        return await work(lock);
+      } catch (error) {
+        if (!(error instanceof LockLost)) throw error;
+        giveUp = Date.now() + waitMs;
       } finally {
         clearInterval(renewing);
         lock.release();
       }
+    } else if (Date.now() > nextSuspicion) {
+      await removeSuspendedClaims(folder);
+      nextSuspicion = Date.now() + SUSPICION_MS * 3;
     }
     // Claimants that arrive together all back off, so each waits a different time.
     await pause(Math.random() * Math.min(2 ** attempt, 50));
@@ -78,10 +97,18 @@ export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+async function removeSuspendedClaims(folder: string): Promise<void> {
+  const { isSuspended } = await import("./suspended.ts");
+  for (const name of namesIn(folder)) if (await isSuspended(pidIn(name))) rmSync(`${folder}/${name}`, { force: true });
+}
+
+/** The name is from uniqueName(), which puts the process id second. */
+function pidIn(name: string): number {
+  return Number(name.split("-")[1]);
+}
+
 function isLive(folder: string, name: string, staleMs: number): boolean {
   const stats = entryAt(`${folder}/${name}`);
   if (!stats) return false;
-  // The name is from uniqueName(), which puts the process id second.
-  const pid = Number(name.split("-")[1]);
-  return Date.now() - stats.mtimeMs < staleMs && isAlive(pid);
+  return Date.now() - stats.mtimeMs < staleMs && isAlive(pidIn(name));
 }

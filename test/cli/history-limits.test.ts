@@ -1,31 +1,22 @@
 // What the history may cost, and what it survives.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { bytesIn, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
+import {
+  bytesIn,
+  daysAhead,
+  killedAt,
+  preloading,
+  runCall,
+  runScript,
+  STARTING_FILES,
+  wholeState,
+} from "../support/history.mjs";
 import { CHECKOUT, CLI, Sandbox } from "../support/sandbox.mjs";
 
 const MB = 2 ** 20;
 const historyOf = (box) => `${box.projectState}/history`;
-
-/** Options under which the hook or the command loads this code first. */
-function preloading(box, code) {
-  const file = `${box.base}/tmp/preload-${Math.random().toString(36).slice(2)}.cjs`;
-  box.write({ [file]: code });
-  return { env: { NODE_OPTIONS: `--require ${file}` } };
-}
-
-function daysAhead(box, days) {
-  const shift = days * 24 * 3600_000;
-  return preloading(
-    box,
-    `const Real = Date; globalThis.Date = class extends Real {
-      constructor(...args) { super(...(args.length ? args : [Real.now() + ${shift}])); }
-      static now() { return Real.now() + ${shift}; }
-    };`,
-  );
-}
 
 describe("size", () => {
   test("the same bytes are stored once", () => {
@@ -57,7 +48,9 @@ describe("size", () => {
     box.cli("undo");
     expect([statSync(box.path("data/0.bin")).size, box.has("moved")]).toEqual([1024 * MB, false]);
     expect(runScript(box, "rm -r data").after.message).toContain("The history had no copy of 20 files");
-    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("Not restored: data/0.bin") });
+    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("no copy of data/0.bin") });
+    expect(box.has("data")).toBe(false);
+    expect(box.cli("undo", "--force")).toMatchObject({ status: 1, stdout: expect.stringContaining("Not undone: ") });
     expect(box.read("data/small.csv")).toBe("1");
     expect(bytesIn(box, historyOf(box))).toBeLessThan(MB);
   });
@@ -88,15 +81,6 @@ describe("size", () => {
     expect(box.cli("undo").status).toBe(0);
     expect(box.cli("undo", id).status).toBe(0);
     expect([box.read("notes.txt"), statSync(box.path("photo.jpg")).size]).toEqual(["mine", MB / 2]);
-  });
-
-  test("a large one is not copied each time, and its last copy comes back", () => {
-    const box = new Sandbox().write({ "dev.db": Buffer.alloc(33 * MB) });
-    for (let round = 0; round < 6; round++) runScript(box, `echo ${round} >> dev.db`);
-    expect(readdirSync(`${historyOf(box)}/large`)).toHaveLength(4);
-    runScript(box, "rm dev.db");
-    expect(box.cli("undo").stdout).toContain("Only a copy from some minutes before the call exists of dev.db.");
-    expect(box.read("dev.db").slice(-6)).toBe("0\n1\n2\n");
   });
 
   test("on a nearly full disk, small files are saved and ordinary commands pass", () => {
@@ -160,7 +144,7 @@ describe("size", () => {
       `const fs = require("fs"); let count = 0;
        for (const name of ["readFileSync", "statSync", "lstatSync", "readdirSync"]) {
          const real = fs[name];
-         fs[name] = (path, ...rest) => { const result = real(path, ...rest); if (/history.(entries|small)/.test(path)) count += Array.isArray(result) ? result.length : 1; return result; };
+         fs[name] = (path, ...rest) => { const result = real(path, ...rest); if (/history.(operations|small)/.test(path)) count += Array.isArray(result) ? result.length : 1; return result; };
        }
        process.on("exit", () => fs.appendFileSync(process.env.HOME + "/count", count + "\\n"));`,
     );
@@ -169,10 +153,10 @@ describe("size", () => {
       runScript(box, "echo 1 >> a.txt", { session_id }, counting);
       return box.lines("~/count");
     };
-    runScript(box, "echo 1 >> a.txt");
+    for (let round = 0; round < 10; round++) runScript(box, "echo 1 >> a.txt");
     const short = reads("second");
-    for (let seq = 3; seq <= 2000; seq++)
-      cpSync(`${historyOf(box)}/entries/1.json`, `${historyOf(box)}/entries/${seq}.json`);
+    for (let seq = 12; seq <= 2000; seq++)
+      cpSync(`${historyOf(box)}/operations/1.json`, `${historyOf(box)}/operations/${seq}.json`);
     runScript(box, "echo 1 >> a.txt");
     expect(reads("third")).toEqual(short);
   });
@@ -210,22 +194,14 @@ describe("damage", () => {
     const box = new Sandbox().write({ "a.txt": "a's text", "b.txt": "b" });
     runScript(box, "rm a.txt b.txt");
     box.write({ [box.run(["grep", "-rl", "a's text", historyOf(box)]).stdout.trim()]: "damaged!" });
-    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("Not restored: a.txt") });
+    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("no copy of a.txt") });
+    expect(box.tree()).toEqual({});
+    expect(box.cli("undo", "--force").status).toBe(1);
     expect(box.tree()).toEqual({ "b.txt": "644 b" });
-    box.write({ [`${historyOf(box)}/ledger.json`]: { version: 2 } });
+    box.write({ [`${historyOf(box)}/ledger.json`]: { version: 3 } });
     expect(box.cli("undo").stderr).toContain("newer hookwright");
   });
 
-  /** Kills the process just before its nth write, so that each point between two writes is tried in turn. */
-  const killedAt = (box, nth) =>
-    preloading(
-      box,
-      `const fs = require("fs"); let count = 0;
-       const before = (owner, name) => { const real = owner[name]; owner[name] = (...args) => { if (++count === ${nth}) process.kill(process.pid, "SIGKILL"); return real(...args); }; };
-       for (const name of ["renameSync", "linkSync", "unlinkSync", "rmdirSync", "symlinkSync", "chmodSync"]) before(fs, name);
-       const processes = require("child_process"); const spawn = processes.spawn;
-       processes.spawn = (program, args, ...rest) => { if (args.some((arg) => /^(update-|stash$|read-tree)/.test(arg)) && ++count === ${nth}) process.kill(process.pid, "SIGKILL"); return spawn(program, args, ...rest); };`,
-    );
   const DAMAGE = "rm -r src notes.txt; echo new > new.txt; git reset -q; git stash drop -q 1";
   function projectWithWork() {
     const box = new Sandbox({ "a.txt": "a\n", "src/b.txt": "b\n" });
@@ -236,8 +212,8 @@ describe("damage", () => {
     ]);
     return box;
   }
-  const commandFor = (box) => {
-    box.write({ [`${box.base}/tmp/damage`]: DAMAGE });
+  const commandFor = (box, more = "") => {
+    box.write({ [`${box.base}/tmp/damage`]: DAMAGE + more });
     return `bash $(echo ${box.base}/tmp/damage | rev | rev)`;
   };
 
@@ -263,7 +239,7 @@ describe("damage", () => {
     for (let nth = 1, wasKilled = true; wasKilled; nth++) {
       const box = projectWithWork();
       const before = wholeState(box);
-      runCall(box, commandFor(box));
+      runCall(box, commandFor(box, "; git switch -qc side; git commit -qam side"));
       wasKilled = box.cli("undo", killedAt(box, nth)).signal === "SIGKILL";
       const { output } = box.cli("undo");
       expect(wholeState(box), `killed at write ${nth}: ${output}`).toEqual(before);
@@ -305,6 +281,7 @@ test("eight sessions at once lose nothing, and each one's named changes are its 
   const undoIn = (n, ...args) =>
     box.run([process.execPath, CLI, "undo", ...args], { env: { CLAUDE_CODE_SESSION_ID: `session-${n}` } });
   expect(undoIn(3).stdout).toMatch(/^Undid: Write edit-3\.txt\nRestored edit-3\.txt\.\n/);
-  for (const n of numbers) undoIn(n, "--session");
+  // Any of the scripts may have made any of the new files.
+  for (const n of numbers) undoIn(n, "--session", "--force");
   expect(wholeState(box)).toEqual(before);
 });

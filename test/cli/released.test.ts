@@ -1,8 +1,10 @@
-// What a release stored must open whole in every later version. test/fixtures/<version> holds a config, an audit log,
-// snapshots and a queued job, exactly as that release wrote them for a project at /home/dev/shop.
-import { cpSync, readdirSync, readlinkSync, statSync } from "node:fs";
+// What a release stored must open whole in every later version. test/fixtures/<version> holds each format that
+// came with that release, exactly as it wrote them for a project at /home/dev/shop.
+import { cpSync, mkdirSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { folderId } from "../../src/system/files.ts";
 import { slugOf } from "../../src/system/slug.ts";
+import { idIn, killedAt } from "../support/history.mjs";
 import { CHECKOUT, eventually, Sandbox } from "../support/sandbox.mjs";
 
 const FIXTURE = `${CHECKOUT}/test/fixtures/0.1.0`;
@@ -73,9 +75,9 @@ describe("what 0.1.0 stored", () => {
 
   test("a snapshot of a partly staged file brings back both versions", () => {
     const box = projectOfRelease();
-    const { stdout } = box.cli("undo", "35e947");
+    expect(box.cli("undo", "35e947").status).toBe(0);
     expect(box.read("src/cart.ts")).toBe("working\n");
-    expect(box.read(stdout.match(/is at (.*)/)[1])).toBe("staged\n");
+    expect(box.git("show", ":src/cart.ts")).toBe("staged");
   });
 
   test("a snapshot of refs brings back the stash and the branch", () => {
@@ -99,14 +101,116 @@ test("what 0.1.0 stored for a session that began in a subfolder is still found f
   expect(box.cli("undo", "--list", { cwd: "src" }).stdout).toContain("b717a6");
 });
 
-test("an undo of a snapshot can be undone, and a damaged or newer one changes nothing", () => {
+test("an undo of a snapshot can be undone", () => {
   const box = projectOfRelease();
   const before = box.tree();
-  box.cli("undo", box.cli("undo", "b717a6").stdout.match(/undo (\w+)\n$/)[1]);
+  box.cli("undo", idIn(box.cli("undo", "b717a6")));
   expect(box.tree()).toEqual(before);
-  const folder = `${box.projectState}/snapshots/b717a6`;
-  expect(box.remove(`${folder}/1`).cli("undo", "b717a6").stderr).toContain("is damaged");
-  box.write({ [`${folder}/manifest.json`]: { ...JSON.parse(box.read(`${folder}/manifest.json`)), version: 2 } });
-  expect(box.cli("undo", "b717a6").stderr).toContain("newer hookwright");
+});
+
+test("a snapshot that lacks a file changes nothing", () => {
+  const box = projectOfRelease();
+  const before = box.tree();
+  box.remove(`${box.projectState}/snapshots/b717a6/1`);
+  expect(box.cli("undo", "b717a6")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("no copy of tools/data.bin"),
+  });
   expect(box.tree()).toEqual(before);
+});
+
+describe("the history that 0.2.0 stored", () => {
+  const RELEASE = `${CHECKOUT}/test/fixtures/0.2.0`;
+  const entries = readdirSync(`${RELEASE}/state/history/entries`).map((name) =>
+    JSON.parse(readFileSync(`${RELEASE}/state/history/entries/${name}`, "utf8")),
+  );
+  const idOfLabel = (text) => entries.find(({ label }) => label.includes(text)).id;
+
+  /** `storedRoot` is where the project was when the history was written. */
+  function projectWithHistory({ storedRoot, withSnapshots } = {}) {
+    const box = new Sandbox({}, { git: false });
+    box.run(["tar", "--no-same-owner", "-xzf", `${RELEASE}/project.tar.gz`]);
+    const state = `${box.state}/projects/${slugOf(box.root)}`;
+    cpSync(`${RELEASE}/state`, state, { recursive: true });
+    if (withSnapshots) cpSync(`${FIXTURE}/state/snapshots/b717a6`, `${state}/snapshots/b717a6`, { recursive: true });
+    // Git keeps no empty folders, and a repository that is unpacked is another one to the file system.
+    for (const name of readdirSync(`${state}/history/git`))
+      mkdirSync(`${state}/history/git/${name}/refs`, { recursive: true });
+    const ownId = `"folderId":"${folderId(box.path(".git"))}"`;
+    const root = storedRoot ? box.path(storedRoot) : box.root;
+    for (const name of readdirSync(state, { recursive: true }).filter((each) => each.endsWith(".json"))) {
+      const text = box.read(`${state}/${name}`).replaceAll(RECORDED_ROOT, root);
+      box.write({
+        [`${state}/${name}`]: name.endsWith("latest.json") ? text.replace(/"folderId":"[^"]*"/, ownId) : text,
+      });
+    }
+    return box.write({
+      [`${state}/project.json`]: { version: 1, root: box.root, formerRoots: storedRoot ? [root] : [] },
+    });
+  }
+
+  test("is listed with its ids, its turns and what has been undone", () => {
+    const { stdout } = projectWithHistory().cli("undo", "--list");
+    for (const { id } of entries.filter(({ kind }) => kind !== "fix")) expect(stdout).toContain(id);
+    expect(stdout).toMatch(/turn \w+ "Tidy up\."/);
+    expect(stdout).toContain("Write mistake.txt (undone)");
+  });
+
+  test("gives back all that the session changed, the commit included", () => {
+    const box = projectWithHistory();
+    box.cli("undo", idOfLabel("outside any call"));
+    const { status, output } = box.cli("undo", "--to", idOfLabel("Write guide.md"));
+    expect(status, output).toBe(0);
+    expect(box.tree()).toMatchObject({
+      "a.txt": "644 a\n",
+      "notes.txt": "644 mine\n",
+      "todo.txt": "644 todo\n",
+      "src/cart.ts": "644 1\n",
+      "data/large.bin": `644 ${"large\n".repeat(50_000)}`,
+    });
+    expect(box.has("guide.md")).toBe(false);
+    expect(box.git("status", "--porcelain", "--untracked-files=no")).toBe("");
+    expect(box.git("log", "--format=%s")).not.toContain("Cart");
+    expect(box.git("show", "idea:idea.txt")).toBe("idea");
+    expect(box.git("show", "stash:b.txt")).toBe("stashed");
+    expect(box.git("-C", "third", "log", "--format=%s")).toBe("Third");
+  });
+
+  test("gives back what a call destroyed whose client was killed", () => {
+    const box = projectWithHistory();
+    const { output } = box.cli("undo", "--list");
+    box.cli("undo", output.match(/^(\w{7}) .*\n.*deleted draft\.txt/m)[1]);
+    expect(box.read("draft.txt")).toBe("draft\n");
+  });
+
+  test("is converted by the first call too, and goes on", () => {
+    const box = projectWithHistory();
+    box.edit("new.txt", "1");
+    expect(box.has(`${box.projectState}/history/entries`)).toBe(false);
+    expect(box.cli("undo").stdout).toContain("Undid: Write new.txt");
+    expect(box.cli("diff", idOfLabel("Write guide.md")).stdout).toContain("+formatted");
+  });
+
+  test("follows a project that was renamed, and leaves the one that has taken its place alone", () => {
+    const box = projectWithHistory({ storedRoot: "../former" });
+    expect(box.cli("undo", idOfLabel("script-"), "--", "notes.txt").status).toBe(0);
+    expect(box.read("notes.txt")).toBe("mine\n");
+    expect(box.has("../former")).toBe(false);
+  });
+
+  test("opens whole after kill -9 at any point of the migration, with 0.1.0's snapshots", () => {
+    const timeline = (box) =>
+      box
+        .cli("undo", "--list")
+        .stdout.replace(/^\w{7} .* outside any call$/gm, "")
+        .replaceAll(box.base, "");
+    const expected = timeline(projectWithHistory({ withSnapshots: true }));
+    expect(expected).toContain("b717a6");
+    for (let nth = 1, wasKilled = true; wasKilled; nth += 2) {
+      const box = projectWithHistory({ withSnapshots: true });
+      wasKilled = box.cli("undo", "--list", killedAt(box, nth)).signal === "SIGKILL";
+      expect(timeline(box), `killed at write ${nth}`).toBe(expected);
+      expect(box.cli("undo", "b717a6").status).toBe(0);
+    }
+  });
 });

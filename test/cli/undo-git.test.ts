@@ -1,6 +1,15 @@
-// An undo gives back what git's commands destroyed, but drops no commit and takes back no pull or switch.
+// An undo puts git back too: branches, HEAD, the index, stashes, settings and any operation in progress.
 import { describe, expect, test } from "vitest";
-import { runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
+import {
+  idIn,
+  idOf,
+  prompt,
+  runCall,
+  runScript,
+  runSlowCall,
+  STARTING_FILES,
+  wholeState,
+} from "../support/history.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
@@ -73,13 +82,11 @@ describe("the whole state comes back after", () => {
   ])("%s", (_name, setup, damage) => {
     const box = project(setup);
     const before = wholeState(box);
-    const merging = box.has(".git/MERGE_HEAD");
     runScript(box, damage);
     const id = box.cli("log", "--json", "--all", { cwd: "~/" }).stdout.match(/"undo":"(\w+)"/)[1];
     const { status, output } = box.cli("undo", id, { cwd: "~/" });
     expect(wholeState(box), output).toEqual(before);
     expect(status, output).toBe(0);
-    expect(box.has(".git/MERGE_HEAD")).toBe(merging);
     expect(box.git("fsck", "--no-dangling")).toBe("");
   });
 
@@ -121,70 +128,208 @@ describe("the whole state comes back after", () => {
   });
 });
 
-describe("what stays, and is said", () => {
-  const STAYS = "Undo drops no commit and takes back no pull or switch, so this stays: ";
+const UPSTREAM =
+  "git clone --bare . ../up; git remote add origin ../up; git fetch; git branch -u origin/main; git clone ../up ../mate";
+const MATE_PUSHES =
+  "cd ../mate; echo theirs > theirs.txt; echo theirs > src/b.txt; git add .; git commit -m theirs; git push; cd -";
+const TOPIC = "git switch -c topic; echo t > t.txt; git add .; git commit -m t; git switch main";
 
-  test("a commit", () => {
-    const box = project("echo mine > a.txt");
-    runCall(box, "git commit -am work");
-    const after = wholeState(box);
-    expect(box.cli("undo").stdout).toContain(`${STAYS}commit ${box.git("rev-parse", "--short=7", "HEAD")}.`);
-    expect(wholeState(box)).toEqual(after);
+describe("there and back again, with a typed command:", () => {
+  test.each([
+    ["a commit", "echo mine > a.txt", "git commit -am work"],
+    ["a commit of part of a file", "echo staged > a.txt; git add .; echo more >> a.txt", "git commit -m work"],
+    ["a commit of new files", "mkdir docs; echo n > docs/n.txt", "git add -A && git commit -m work"],
+    ["the first commit", "git switch --orphan fresh; echo n > n.txt", "git add n.txt && git commit -m first"],
+    ["an amend", "echo 2 > a.txt; git commit -am two; echo 3 > a.txt", "git commit -a --amend -m other"],
+    ["a switch, with unsaved work", `${TOPIC}; echo mine > a.txt`, "git switch topic"],
+    ["a new branch with a commit", "echo mine > a.txt", "git switch -c idea && git commit -am idea"],
+    ["a switch from a detached HEAD", "git switch --detach; git commit --allow-empty -m loose", "git switch main"],
+    ["a merge", `${TOPIC}; git commit --allow-empty -m main`, "git merge --no-edit topic"],
+    ["a fast-forward", TOPIC, "git merge topic"],
+    ["a squashed merge", TOPIC, "git merge --squash topic"],
+    ["a merge that stops", CONFLICT, "git merge other"],
+    ["the end of a merge", `${CONFLICT}; git merge other; echo both > a.txt; git add .`, "git commit --no-edit"],
+    ["a rebase", `${TOPIC}; echo m > m.txt; git add .; git commit -m m`, "git rebase topic"],
+    ["a rebase that stops", CONFLICT, "git rebase other"],
+    [
+      "the end of a rebase",
+      `${CONFLICT}; git rebase other; echo both > a.txt; git add .`,
+      "GIT_EDITOR=true git rebase --continue",
+    ],
+    ["an aborted rebase", `${CONFLICT}; git rebase other; echo half > a.txt`, "git rebase --abort"],
+    ["a cherry-pick", TOPIC, "git cherry-pick topic"],
+    ["a cherry-pick that stops", CONFLICT, "git cherry-pick other"],
+    ["a revert", "echo 2 > a.txt; git commit -am two", "git revert --no-edit HEAD"],
+    ["a pull", `${UPSTREAM}; ${MATE_PUSHES}`, "git pull --ff-only"],
+    [
+      "a pull that rebases",
+      `${UPSTREAM}; ${MATE_PUSHES}; echo 2 > a.txt; git commit -am two; echo 3 > a.txt`,
+      "git pull --rebase --autostash",
+    ],
+    ["a deleted branch, with its upstream", `${UPSTREAM}; git branch -t idea origin/main`, "git branch -D idea"],
+    ["a renamed branch", UPSTREAM, "git branch -m trunk"],
+    ["a stash that is popped", "echo x > a.txt; git stash", "git stash pop"],
+  ])("%s", (_name, setup, command) => {
+    const box = project(setup);
+    const state = () => ({ ...wholeState(box), config: box.git("config", "--local", "--list").split("\n").sort() });
+    const before = state();
+    // Slow, so that only git's own traces show whose work it is.
+    runSlowCall(box, command);
+    const after = state();
+    expect(after).not.toEqual(before);
+
+    const undone = box.cli("undo");
+    expect(state(), undone.output).toEqual(before);
+    expect(undone.status, undone.output).toBe(0);
+    box.run(["bash", "-c", PRUNE.replace("--all", "HEAD $(git branch --format='%(refname)' | grep ^refs)")]);
+    const redone = box.cli("undo", idIn(undone));
+    expect(state(), redone.output).toEqual(after);
+    expect(box.git("fsck", "--no-dangling")).toBe("");
   });
 
-  test("a script's commit, while the files that it changed go back", () => {
-    const box = project("");
-    runScript(box, "echo script > a.txt; git commit -am script");
-    expect(box.cli("undo").stdout).toContain(`${STAYS}commit`);
-    expect([box.read("a.txt"), box.git("show", "HEAD:a.txt"), box.git("status", "--porcelain")]).toEqual([
-      "a\n",
-      "script",
-      " M a.txt",
-    ]);
+  test("a whole turn of edits, commits and switches", () => {
+    const box = project(`${TOPIC}; echo mine > notes.txt`);
+    const before = wholeState(box);
+    prompt(box, "Go.");
+    box.edit("a.txt", "1\n");
+    runCall(box, "git switch -c work && git commit -am one");
+    box.edit("a.txt", "2\n");
+    for (const command of ["git commit -am two", "git rebase topic", "git switch main", "git merge work"])
+      runCall(box, command);
+    const { output } = box.cli("undo", "--turn");
+    expect(wholeState(box), output).toEqual(before);
   });
 
-  test("a pull, also in a file whose unsaved change the same line destroyed", () => {
-    const box = project(
-      "git clone . ../up; cd ../up; sed -i s/1/theirs/ a.txt; echo n > new.txt; git add .; git commit -m up; cd -; sed -i s/9/mine/ a.txt",
-      { "a.txt": LINES },
-    );
-    runCall(box, "git checkout . && git pull --ff-only ../up main");
-    expect(box.cli("undo").stdout).toContain(`${STAYS}the move of main`);
-    expect(box.read("a.txt")).toBe(LINES.replace("1", "theirs").replace("9", "mine"));
-    expect(box.git("status", "--porcelain")).toBe(" M a.txt");
-  });
-
-  test("a switch, and the branch that it made", () => {
-    const box = project(CONFLICT);
-    runCall(box, "git switch -c third other");
-    const after = wholeState(box);
-    expect(box.cli("undo").stdout).toContain(`${STAYS}branch third, the switch to third.`);
-    expect(wholeState(box)).toEqual(after);
+  test("a rebase that came back can be continued", () => {
+    const box = project(`${CONFLICT}; git rebase other; echo both > a.txt; git add .`);
+    runCall(box, "git rebase --abort");
+    expect(box.cli("undo").stdout).toContain("the unfinished rebase");
+    expect(box.run(["git", "rebase", "--continue"], { env: { GIT_EDITOR: "true" } }).status).toBe(0);
+    expect(box.git("log", "--format=%s", "main")).toBe("main\nother\nWork");
   });
 
   test.each([
-    ["an amend", "echo 2 > a.txt; git commit -am two", "git commit --amend -m other", "main"],
+    ["a clone", "git clone . copy", "copy"],
+    ["a worktree", "git worktree add ../side", "../side"],
+  ])("%s goes, unless somebody has worked in it", (_name, command, folder) => {
+    const box = project("");
+    const before = { ...wholeState(box), worktrees: box.git("worktree", "list") };
+    runSlowCall(box, command);
+    box.write({ [`${folder}/mine.txt`]: "mine" });
+    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("has been worked in since") });
+
+    const undone = box.remove(`${folder}/mine.txt`).cli("undo");
+    expect({ ...wholeState(box), worktrees: box.git("worktree", "list") }, undone.output).toEqual(before);
+    expect(box.has(folder)).toBe(false);
+    box.cli("undo", idIn(undone));
+    expect(box.git("-C", folder, "status", "--porcelain")).toBe("");
+    expect(box.read(`${folder}/a.txt`)).toBe("a\n");
+  });
+});
+
+describe("it stops, and changes nothing,", () => {
+  test.each([
+    ["where the commit has been pushed", "git push", /pushed to origin\/main\. .* `git revert \w{7}`/],
     [
-      "a switch away from a detached HEAD",
-      "git switch --detach; git commit --allow-empty -m loose",
-      "git switch main",
-      "detached",
+      "where somebody has committed on top",
+      "git commit --allow-empty -m mine",
+      /Branch main has newer commits on top of this call/,
     ],
-  ])("%s, while the commit that it orphaned gets a branch", (_name, setup, command, name) => {
-    const box = project(setup);
-    const orphan = box.git("rev-parse", "HEAD");
-    runScript(box, `${command}; ${PRUNE}`);
-    const head = box.git("rev-parse", "HEAD");
-    const branch = box.cli("undo").stdout.match(new RegExp(`Restored branch (${name}-\\w+)`))[1];
-    expect([box.git("rev-parse", branch), box.git("rev-parse", "HEAD")]).toEqual([orphan, head]);
+    [
+      "where another worktree has built on it",
+      "git worktree add ../side; git -C ../side commit --allow-empty -m theirs",
+      /Branch side has newer commits/,
+    ],
+    [
+      "where the person is on another branch",
+      "git switch -c mine HEAD~1",
+      /now on mine, but was on main.*`git switch main`/,
+    ],
+    ["where the person has begun a merge", "git merge --no-ff --no-commit topic", /in the middle of a merge/],
+    [
+      "where the person has staged something else",
+      "echo later >> a.txt; git add a.txt",
+      /Something else has been staged for a\.txt/,
+    ],
+  ])("%s", (_name, later, reason) => {
+    const box = project(`${TOPIC}; ${UPSTREAM}; echo 2 > a.txt`);
+    runCall(box, "git commit -am two");
+    box.run(["bash", "-c", later]);
+    const after = wholeState(box);
+    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringMatching(reason) });
+    expect(wholeState(box)).toEqual(after);
   });
 
-  test("a clone", () => {
+  test("where a fast-forward has been pushed", () => {
+    const box = project(`${TOPIC}; ${UPSTREAM}`);
+    runCall(box, "git merge topic && git push");
+    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("pushed to origin/main") });
+  });
+
+  test("where an edit was made on another branch, until it is forced", () => {
     const box = project("");
-    runCall(box, "git clone . copy");
-    expect(box.cli("undo").stdout).toContain(`${STAYS}the new repository in copy.`);
-    expect(box.git("-C", "copy", "status", "--porcelain")).toBe("");
-    expect(box.git("-C", "copy", "remote")).toBe("origin");
+    box.edit("a.txt", "agent\n");
+    box.git("switch", "-c", "mine");
+    expect(box.cli("undo").status).toBe(1);
+    expect(box.read("a.txt")).toBe("agent\n");
+    expect(box.cli("undo", "--force").status).toBe(0);
+    expect(box.read("a.txt")).toBe("a\n");
+  });
+
+  test("and even --force drops no pushed commit", () => {
+    const box = project(UPSTREAM);
+    runCall(box, "echo agent > a.txt && git commit -am agent && git push");
+    const head = box.git("rev-parse", "HEAD");
+    expect(box.cli("undo", "--force")).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("Not undone: The commits"),
+    });
+    expect(box.git("rev-parse", "HEAD")).toBe(head);
+    expect(box.git("status", "--porcelain")).toBe(" M a.txt");
+  });
+
+  test("but --force gives the commits that a reset dropped a branch, where the person has gone on", () => {
+    const box = project("echo 2 > a.txt; git commit -am two");
+    const dropped = box.git("rev-parse", "HEAD");
+    runCall(box, "git reset --hard HEAD~1");
+    box.commit("Mine");
+    const branch = box.cli("undo", "--force").stdout.match(/Restored branch (main-\w+)/)[1];
+    expect(box.git("rev-parse", branch)).toBe(dropped);
+    expect(box.git("log", "-1", "--format=%s")).toBe("Mine");
+  });
+});
+
+describe("what stays", () => {
+  test("the upstream that a push has set", () => {
+    const box = project("git clone --bare . ../up; git remote add origin ../up; git switch -c topic");
+    box.edit("a.txt", "agent\n");
+    runCall(box, "git push -u origin topic");
+    expect(box.cli("undo").stdout).toContain("Undid: Write a.txt");
+    expect(box.git("rev-parse", "--abbrev-ref", "topic@{upstream}")).toBe("origin/topic");
+  });
+
+  test("the person's own settings, while the call's go back and are named", () => {
+    const box = project("");
+    runCall(box, "git config pull.rebase true");
+    box.git("config", "pull.ff", "only");
+    expect(box.cli("undo").stdout).toContain("Removed git's setting pull.rebase.");
+    expect(box.git("config", "--get-regexp", "^pull")).toBe("pull.ff only");
+  });
+
+  test("what the person typed into a pulled file while the call still ran", () => {
+    const box = project("git clone . ../up; cd ../up; sed -i s/1/theirs/ a.txt; git commit -am up", { "a.txt": LINES });
+    runSlowCall(box, "git pull --ff-only ../up main && ./run-tests", "sed -i s/9/mine/ a.txt");
+    expect(box.cli("undo").status).toBe(0);
+    expect(box.read("a.txt")).toBe(LINES.replace("9", "mine"));
+    expect(box.git("log", "--format=%s")).toBe("Work");
+  });
+
+  test("the index, where the person has since committed what the call staged", () => {
+    const box = project("echo 2 > a.txt");
+    runCall(box, "git add a.txt");
+    box.git("commit", "-m", "Mine");
+    box.cli("undo", idOf(box, "git add"));
+    expect(box.git("status", "--porcelain")).toBe("");
   });
 
   test("what the person has staged and stashed since", () => {
@@ -211,8 +356,24 @@ test("while git is busy, an undo says so, and can be run again", () => {
   runScript(box, "git reset --hard; touch .git/index.lock");
   expect(box.cli("undo")).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining("Is another git command running?"),
+    stdout: expect.stringContaining("Is another git command running?"),
   });
+  expect(box.has("n.txt")).toBe(false);
   box.remove(".git/index.lock").cli("undo");
   expect(wholeState(box)).toEqual(before);
+});
+
+test("an undo that git fails half way is taken back", () => {
+  const box = project("");
+  runCall(box, "echo 2 > a.txt && git commit -am two");
+  const after = wholeState(box.write({ ".git/refs/heads/main.lock": "" }));
+  expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("Nothing was changed.") });
+  expect(wholeState(box)).toEqual(after);
+  expect(box.remove(".git/refs/heads/main.lock").cli("undo").status).toBe(0);
+  expect(box.read("a.txt")).toBe("a\n");
+});
+
+test("removing a clean worktree alarms nobody", () => {
+  const box = project("git worktree add ../side");
+  expect(runCall(box, "git worktree remove ../side").after.stdout).toBe("");
 });

@@ -2,12 +2,11 @@
 import { chmodSync, linkSync, readdirSync, renameSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { prompt, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
+import { idIn, prompt, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 import { API_KEY, ENV_FILE, GITHUB_TOKEN } from "../support/secrets.ts";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
-const idIn = ({ stdout }) => stdout.match(/undo (\w+)\n$/)[1];
 
 describe("which call", () => {
   test("undo goes further back each time, past calls that changed nothing", () => {
@@ -52,7 +51,7 @@ describe("which call", () => {
     box.remove("notes.txt");
     const id = box
       .cli("undo")
-      .stdout.match(/Outside any call, something has also changed notes\.txt\. `.* undo (\w+)`/)[1];
+      .stdout.match(/Outside any call, something has also deleted or emptied notes\.txt\. `.* undo (\w+)`/)[1];
     box.cli("undo", id);
     expect(box.read("notes.txt")).toBe("mine\n");
   });
@@ -111,8 +110,10 @@ describe("which call", () => {
   test.each([
     [["undo", "fffffff"], 1, "nothing under fffffff"],
     [["undo", "a.txt"], 1, "undo -- a.txt"],
-    [["undo", "abc", "--turn"], 2, "give one id, --turn or --session"],
-    [["diff", "--turn", "--session"], 2, "cannot be used with"],
+    [["undo", "abc", "--turn"], 2, "give one id, --to, --turn or --session"],
+    [["diff", "--turn", "--session"], 2, "give one id"],
+    [["undo", "--to", "abc", "--turn"], 2, "cannot be used with"],
+    [["undo", "--session", "nobody"], 1, "No session of this project has an id that starts with nobody"],
   ])("%j is refused clearly", (args, status, text) => {
     const box = new Sandbox();
     box.edit("a.txt", "1");
@@ -130,15 +131,23 @@ describe("later changes", () => {
     expect([box.read("a.txt"), box.read("b.txt")]).toEqual([LINES.replace("8", "person"), "person\n"]);
   });
 
-  test("one that does not merge is saved and named", () => {
-    const box = new Sandbox({ "a.txt": "0\n" });
-    runScript(box, "echo agent | tee a.txt new.txt");
-    box.write({ "a.txt": "person\n", "new.txt": "person\n" });
-    const undone = box.cli("undo");
-    expect(undone.stdout).toContain("A later change does not merge in a.txt, new.txt. That version is saved.");
-    expect(box.tree()).toEqual({ "a.txt": "644 0\n" });
-    box.cli("undo", idIn(undone));
-    expect(box.tree()).toEqual({ "a.txt": "644 person\n", "new.txt": "644 person\n" });
+  test("one that does not merge stops all of the undo, and --force saves it", () => {
+    const box = new Sandbox({ "a.txt": "0\n", "b.txt": "0\n" });
+    runScript(box, "echo agent | tee a.txt b.txt new.txt");
+    const edited = wholeState(box.write({ "a.txt": "person\n", "new.txt": "person\n" }));
+    expect(box.cli("undo")).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining(
+        "a.txt, new.txt were edited after this call, and the edits conflict.\nNothing was changed.",
+      ),
+    });
+    expect(wholeState(box)).toEqual(edited);
+
+    const forced = box.cli("undo", "--force");
+    expect(forced.stdout).toContain("A later change was replaced in a.txt, new.txt. That version is saved.");
+    expect(box.tree()).toEqual({ "a.txt": "644 0\n", "b.txt": "644 0\n" });
+    box.cli("undo", idIn(forced));
+    expect(wholeState(box)).toEqual(edited);
   });
 
   test("an edit follows a renamed file back", () => {
@@ -159,7 +168,8 @@ describe("later changes", () => {
     const box = new Sandbox().write({ a: "file\n", "src/b.txt": "b\n", "~/elsewhere/b.txt": "not ours\n" });
     runScript(box, "rm -r a src");
     box.write({ "a/mine.txt": "mine\n" }).link(box.path("~/elsewhere"), "src");
-    const aside = box.cli("undo").stdout.match(/a was in the way, and is now (a\.\w+)\./)[1];
+    expect(box.cli("undo").stdout).toContain("Nothing was changed.");
+    const aside = box.cli("undo", "--force").stdout.match(/a was in the way, and is now (a\.\w+)\./)[1];
     expect([box.read("a"), box.read(`${aside}/mine.txt`), box.read("src/b.txt")]).toEqual(["file\n", "mine\n", "b\n"]);
     expect(box.read("~/elsewhere/b.txt")).toBe("not ours\n");
   });
@@ -220,7 +230,7 @@ describe("what is kept", () => {
 
   test("not what a tool surely makes again", () => {
     const box = new Sandbox({ ".gitignore": "*\n", "package.json": { scripts: { build: "tsc" } } });
-    const output = ["node_modules/a/index.js", "dist/a.js", "src/__pycache__/a.pyc", "env/lib/a.py", "cache/a"];
+    const output = ["node_modules/a/index.js", "src/__pycache__/a.pyc", "env/lib/a.py", "cache/a"];
     box.write({
       ...Object.fromEntries(output.map((name) => [name, "output"])),
       "env/pyvenv.cfg": "",
@@ -377,7 +387,7 @@ describe("telling", () => {
     ]);
     const { stdout } = box.cli("undo", "--list");
     expect(stdout).toMatch(
-      /Session session-, turn "Tidy up with \[redacted\]"\n\w+ {2}[\d :-]+ {2}Write new\.txt \(undone\)\n {4}created new\.txt\n/,
+      /Session session-1, turn \w+ "Tidy up with \[redacted\]"\n\w+ {2}[\d :-]+ {2}Write new\.txt \(undone\)\n {4}created new\.txt\n/,
     );
   });
 

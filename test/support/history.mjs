@@ -20,11 +20,78 @@ export function runScript(box, text, fields = {}, options = {}) {
   return runCall(box, `bash $(echo ${file} | rev | rev)`, fields, options);
 }
 
+/**
+ * A call that the client says has taken five seconds, during which others are at work. The command runs first, unless it is
+ * left out. Gives the answer after it.
+ */
+export function runSlowCall(box, command, meanwhile, { fields = {}, runs = command, ms = 5000 } = {}) {
+  const call = box.call("Bash", { command }, fields);
+  const before = box.hook(call);
+  if (before.verdict === "deny") throw new Error(before.reason);
+  box.run(["bash", "-c", runs], { cwd: call.cwd });
+  if (typeof meanwhile === "string") box.run(["bash", "-c", meanwhile]);
+  else meanwhile?.();
+  return box.hook({ ...call, hook_event_name: "PostToolUse", tool_response: {}, duration_ms: ms });
+}
+
+/** The tests, as far as hookwright can tell. Nothing really runs. */
+export function runTests(box, meanwhile, options = {}) {
+  return runSlowCall(box, "./run-tests", meanwhile, { runs: "true", ...options });
+}
+
+/** The id with which an undo says that it can be taken back. */
+export function idIn({ stdout }) {
+  return stdout.match(/undo (\w+)\n$/)[1];
+}
+
+/** The id of the newest call whose line in the timeline holds this text. */
+export function idOf(box, text) {
+  return box
+    .cli("undo", "--list")
+    .stdout.split("\n")
+    .find((line) => /^\w{7} {2}/.test(line) && line.includes(text))
+    .slice(0, 7);
+}
+
+/** Options under which the hook or the command loads this code first. */
+export function preloading(box, code) {
+  const file = `${box.base}/tmp/preload-${Math.random().toString(36).slice(2)}.cjs`;
+  box.write({ [file]: code });
+  return { env: { NODE_OPTIONS: `--require ${file}` } };
+}
+
+export function daysAhead(box, days) {
+  const shift = days * 24 * 3600_000;
+  return preloading(
+    box,
+    `const Real = Date; globalThis.Date = class extends Real {
+      constructor(...args) { super(...(args.length ? args : [Real.now() + ${shift}])); }
+      static now() { return Real.now() + ${shift}; }
+    };`,
+  );
+}
+
+/** Kills the process just before its nth write, so that each point between two writes is tried in turn. */
+export function killedAt(box, nth) {
+  return preloading(
+    box,
+    `const fs = require("fs"); let count = 0;
+     const step = () => { if (++count === ${nth}) process.kill(process.pid, "SIGKILL"); };
+     const before = (owner, name) => { const real = owner[name]; owner[name] = (...args) => { step(); return real(...args); }; };
+     for (const name of ["renameSync", "linkSync", "unlinkSync", "rmdirSync", "symlinkSync", "chmodSync"]) before(fs, name);
+     const processes = require("child_process"); const spawn = processes.spawn;
+     processes.spawn = (program, args, ...rest) => {
+       if (args.some((arg) => /^(update-|read-tree|index-pack|delete$|hookwright undo$)/.test(arg))) step();
+       return spawn(program, args, ...rest);
+     };`,
+  );
+}
+
 export function prompt(box, text, fields = {}) {
   return box.hook(box.event("UserPromptSubmit", { prompt: text, ...fields }));
 }
 
-/** Files with their modes, symlinks, empty folders, the index with its flags, the stashes and the refs. */
+/** Files with their modes, symlinks, empty folders, the index with its flags, the stashes, the refs, HEAD and any operation in progress. */
 export function wholeState(box) {
   const folders = readdirSync(box.root, { recursive: true }).filter(
     (name) => !/(^|\/)\.git(\/|$)/.test(name) && lstatSync(box.path(name)).isDirectory(),
@@ -35,7 +102,11 @@ export function wholeState(box) {
     index: box.git("ls-files", "--stage", "-v"),
     status: box.git("--no-optional-locks", "status", "--porcelain"),
     stashes: box.git("stash", "list", "--format=%H %gs"),
-    refs: box.git("for-each-ref"),
+    refs: box.git("for-each-ref", "refs/heads", "refs/tags", "refs/stash"),
+    head: box.read(".git/HEAD"),
+    inProgress: readdirSync(box.path(".git")).filter((name) =>
+      /^(rebase-|sequencer|(MERGE|CHERRY_PICK|REVERT)_HEAD)/.test(name),
+    ),
   };
 }
 

@@ -3,9 +3,9 @@ import { linkSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openSession } from "../../src/engine/context.ts";
-import { readLatest, withRecorder } from "../../src/history/recorder.ts";
+import { withRecorder } from "../../src/history/recorder.ts";
 import { watchedProject } from "../../src/history/snapshot/watched.ts";
-import { newestFirst } from "../../src/history/timeline/journal.ts";
+import { Journal } from "../../src/history/timeline/journal.ts";
 import { projectAt } from "../../src/project/project.ts";
 import { setDebugSink } from "../../src/system/debug.ts";
 import { limitsOfSystem, Watch } from "../../src/system/watch.ts";
@@ -27,11 +27,11 @@ vi.mock("node:fs", async (original) => {
 
 const onLinux = test.skipIf(process.platform !== "linux");
 const essence = ({ kind, hash, mode }) => ({ kind, hash, mode });
-const journalOf = ({ state }) =>
-  Array.from(newestFirst(state), ({ kind, files, git }) => ({
+const journalOf = (context) =>
+  Array.from(new Journal(context).newestFirst(), ({ kind, files, git }) => ({
     kind,
     files: Object.fromEntries(
-      files.map(({ path, before, after, stays }) => [path, [essence(before), essence(after), stays]]),
+      files.map(({ path, before, after, inGit }) => [path, [essence(before), essence(after), inGit]]),
     ),
     git: git.map(({ checkout, repository, ...change }) => JSON.stringify(change)).sort(),
   }));
@@ -138,7 +138,7 @@ onLinux("a write that raises no event is found: in unsaved work at once, and els
   await watchedProject(watched).verify(watched);
   expect(watch.isWorking).toBe(false);
   await call("true");
-  expect(readLatest(watched).look.files[box.path("a.txt")].kind).toBe("saved");
+  expect(journalOf(watched)[0].files[box.path("a.txt")][1].kind).toBe("saved");
 });
 
 onLinux("git is not started where nothing has changed, and is asked only about what has", async () => {

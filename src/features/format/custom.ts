@@ -21,7 +21,7 @@ export async function formatWithCommands(
     const command = /\{files?\}/.test(script) ? script : `${script} {files}`;
     const [results] = await whileFixing(
       context,
-      { label: `the formatter ${name}`, files, mayWriteAnything: true },
+      { label: `the formatter ${name}`, intent: { reach: "anything", named: files }, isFollowUp: true },
       () => runOnFiles(command, { files }, { cwd: root, root, timeoutMs: FORMAT_TIMEOUT_MS }, context),
     );
     const rewritten = group

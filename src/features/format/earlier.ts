@@ -1,7 +1,7 @@
 // What a changed file read like before the agent came to it.
 import type { Change, Version } from "../../core/work.ts";
 import { type VersionAt, withContents } from "../../history/store/contents.ts";
-import { changesIn, sessionEntries } from "../../history/timeline/session.ts";
+import { changesIn, sessionReadings } from "../../history/timeline/session.ts";
 import { hasContent, isSameVersion } from "../../history/versions.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { groupBy } from "../../system/text.ts";
@@ -31,7 +31,7 @@ export function withPast<T>(
   context: ApplyContext,
   use: (past: Past) => Promise<T>,
 ): Promise<T> {
-  const all = changesIn(sessionEntries(context));
+  const all = changesIn(sessionReadings(context));
   const byPath = groupBy(all, ({ path }) => path);
   const startOf = ({ path, before }: Change): VersionAt => ({
     path,

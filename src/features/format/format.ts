@@ -144,7 +144,11 @@ async function write(
   );
   const result = { rewritten: [] as Rewritten[], failures: [] as string[] };
   if (wanted.length === 0) return result;
-  const fixer = { label: `the formatter ${name}`, files: wanted.map(({ path }) => path), mayWriteAnything: false };
+  const fixer = {
+    label: `the formatter ${name}`,
+    intent: { reach: "file", named: wanted.map(({ path }) => path) },
+    isFollowUp: true,
+  } as const;
   await whileFixing(context, fixer, async () => {
     for (const file of wanted) {
       try {

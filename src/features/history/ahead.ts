@@ -9,8 +9,8 @@ import type { Applier } from "../feature.ts";
 
 /** A call that follows sooner than this was asked for together with the last. */
 const PAUSE_MS = 200;
-/** Folders are watched only once a look has found them, so it takes another look to be sure of them. */
-const MOST_LOOKS = 3;
+/** Folders are watched only once a scan has found them, so it takes another scan to be sure of them. */
+const MOST_SCANS = 3;
 /** Checking on the watch takes at most about a tenth of the time. */
 const REST_FACTOR = 10;
 
@@ -34,7 +34,7 @@ async function work(context: ApplyContext): Promise<void> {
       await watched.verify(context);
       nextCheck = performance.now() + (performance.now() - started) * REST_FACTOR;
     }
-    for (let looks = 0; watched && looks < MOST_LOOKS; looks++) {
+    for (let scans = 0; watched && scans < MOST_SCANS; scans++) {
       if (await watched.unchanged(context, projectRoots(context))) break;
       await withRecorder(context, (recorder) => recorder.catchUp());
       if (!watchedProject(context)) break;

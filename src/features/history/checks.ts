@@ -1,9 +1,10 @@
 // For `doctor` and `undo --list`: what the history does not cover.
 
-import { readLatest } from "../../history/recorder.ts";
+import { unpack } from "../../history/snapshot/bulk.ts";
 import { gapsIn, SKIP_REASONS, summarised, type Uncovered } from "../../history/snapshot/gaps.ts";
 import { isTooWide } from "../../history/snapshot/scope.ts";
-import type { Snapshot } from "../../history/types.ts";
+import { readMetadata } from "../../history/store/metadata.ts";
+import { Journal } from "../../history/timeline/journal.ts";
 import { Git } from "../../project/git.ts";
 import { ProjectState } from "../../state/project-state.ts";
 import { isOlder } from "../../system/versions.ts";
@@ -28,20 +29,23 @@ async function checkGit({ disk, project }: ReadContext): Promise<ConfigTrouble[]
   return [{ subject: "git", severity: "error", effect, fix: "Install a newer git." }];
 }
 
-/** As of the last look, since `doctor` saves nothing. */
 function checkCoverage(context: ReadContext): ConfigTrouble[] {
-  const look = readLatest({ ...context, state: new ProjectState(context.machine, context.project) })?.look;
-  const gaps = describeGaps(look, context);
+  const gaps = describeGaps(context);
   if (gaps.length === 0) return [];
   const fix =
     "Back it up by other means, or raise undo.maxMegabytes. A command that is known to destroy it asks first.";
   return [{ subject: "history", severity: "warning", effect: `Undo does not cover ${gaps.join("; ")}.`, fix }];
 }
 
-export function describeGaps(look: Snapshot | undefined, context: ReadContext): string[] {
+/** As of the last snapshot, since `doctor` saves nothing. */
+export function describeGaps(context: ReadContext): string[] {
+  const state = new ProjectState(context.machine, context.project);
+  const { snapshots } = new Journal({ ...context, state });
+  const latest = snapshots.read(readMetadata(state.history).latest?.snapshot);
+  const snapshot = latest && unpack(latest, snapshots, (_folder, { hasGaps }) => hasGaps);
   const { root } = context.project;
   const home: Uncovered[] = isTooWide(root, context) ? [{ path: root, why: "home", count: 1 }] : [];
-  const gaps = [...home, ...(look ? summarised(gapsIn(look), look.roots) : [])];
+  const gaps = [...home, ...(snapshot ? summarised(gapsIn(snapshot), snapshot.roots) : [])];
   const lines = gaps.map(
     ({ path, why, count }) =>
       `${count > 1 ? `${count} paths in ` : ""}${displayPath(context, path)}, ${SKIP_REASONS[why]}`,

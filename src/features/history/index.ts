@@ -7,6 +7,10 @@ function mayWrite({ call: { action } }: Event<"before-call" | "call-start" | "af
   return !["read", "search", "send", "inert"].includes(action.kind);
 }
 
+function isClearing({ reason }: Event<"session-start" | "session-end">): boolean {
+  return reason === "clear";
+}
+
 function wouldLoseWork(event: Event, context: DecideContext): boolean {
   return mayRun(event, context) && !!context.outcome.losses?.length;
 }
@@ -24,6 +28,16 @@ export const history: Feature = {
     apply("record", { on: ["after-call"], when: mayWrite, load: async () => (await import("./calls.ts")).afterCall }),
     apply("record", { on: ["prompt"], when: mayRun, load: async () => (await import("./turns.ts")).beginTurn }),
     apply("record", { on: ["stop"], load: async () => (await import("./turns.ts")).endTurn }),
+    apply("record", {
+      on: ["session-end"],
+      when: isClearing,
+      load: async () => (await import("./clearing.ts")).noteClearing,
+    }),
+    apply("record", {
+      on: ["session-start"],
+      when: isClearing,
+      load: async () => (await import("./clearing.ts")).continueCleared,
+    }),
     apply("cleanup", {
       on: ["prompt", "before-call", "after-call"],
       when: (_event, { watch }) => !!watch?.isWorking,

@@ -3,36 +3,39 @@ import type { Event } from "../../core/event.ts";
 import { combineAll, type Outcome } from "../../core/outcome.ts";
 import type { Change, Version } from "../../core/work.ts";
 import { withRecorder } from "../../history/recorder.ts";
-import { readOpenCall } from "../../history/timeline/journal.ts";
-import { changesIn, noteEntry } from "../../history/timeline/session.ts";
+import { Journal } from "../../history/timeline/journal.ts";
+import { isCalls } from "../../history/timeline/owner-types.ts";
+import { read } from "../../history/timeline/reading.ts";
+import { toTakeBack } from "../../history/timeline/select.ts";
+import { changesIn, noteOperation } from "../../history/timeline/session.ts";
 import { hasContent } from "../../history/versions.ts";
 import { locate } from "../../project/project.ts";
 import { stampOf } from "../../system/files.ts";
 import type { ApplyContext } from "../context.ts";
 import { warnOfProtected, warnOfWiped } from "./warnings.ts";
 
-/** Between the end of a command and our hearing of it. */
-const SLACK_MS = 2000;
-
 export async function recordCall(
   event: Event<"after-call">,
   key: string,
   context: ApplyContext,
 ): Promise<Outcome | undefined> {
-  const call = readOpenCall(context.state.history, key);
-  if (!call) return { changed: await unrecordedEdits(event, context) };
-  const { durationMs = Number.POSITIVE_INFINITY } = event.result;
-  const waitedMs = context.receivedAt - call.time - durationMs - SLACK_MS;
-  const entry = await withRecorder(context, (recorder) => recorder.finish(key, { waitedMs }));
-  if (!entry) return undefined;
-  noteEntry(context.session, entry);
-  const files = entry.files
-    .filter(({ before, after }) => hasContent(before) || hasContent(after))
-    .map(({ path }) => path);
+  if (!new Journal(context).openCall(key)) return { changed: await unrecordedEdits(event, context) };
+  const reading = await withRecorder(context, async (recorder) => {
+    const ending = { ranMs: event.result.durationMs, agoMs: Date.now() - context.receivedAt };
+    const operation = await recorder.finish(key, ending);
+    return operation && read(operation, recorder.journal);
+  });
+  if (!reading) return undefined;
+  noteOperation(context.session, reading.operation);
+  const { files, git } = toTakeBack(reading, "own");
+  const names = files.flatMap((change) =>
+    isCalls(change) && (hasContent(change.before) || hasContent(change.after)) ? change.path : [],
+  );
+  const entry = files.length + git.length > 0 ? { id: reading.operation.id, files: names } : undefined;
   return combineAll([
-    { changed: changesIn([entry]), entry: { id: entry.id, files } },
-    warnOfWiped(entry, call, context),
-    warnOfProtected(entry, call, context),
+    { changed: changesIn([reading]), entry },
+    warnOfWiped(reading, context),
+    warnOfProtected(reading, context),
   ]);
 }
 

@@ -3,10 +3,11 @@ import type { Event } from "../../core/event.ts";
 import type { Outcome } from "../../core/outcome.ts";
 import type { Analysis } from "../../effects/analysis.ts";
 import { withRecorder } from "../../history/recorder.ts";
-import { gapHitBy, gapsIn, SKIP_REASONS, type Uncovered } from "../../history/snapshot/gaps.ts";
-import { blindSpotAt } from "../../history/snapshot/scanner.ts";
-import { readOpenCall } from "../../history/timeline/journal.ts";
-import type { CallPlan, OpenCall, Snapshot } from "../../history/types.ts";
+import { unpack } from "../../history/snapshot/bulk.ts";
+import { blindSpotAt, gapHitBy, gapsIn, SKIP_REASONS, type Uncovered } from "../../history/snapshot/gaps.ts";
+import { EMPTY_SNAPSHOT, type Snapshot } from "../../history/snapshot/types.ts";
+import { Journal } from "../../history/timeline/journal.ts";
+import type { CallPlan, OpenCall } from "../../history/timeline/types.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
 import { zoneOf } from "../../project/zones.ts";
 import { causeOf } from "../../system/errors.ts";
@@ -15,6 +16,13 @@ import type { ApplyContext } from "../context.ts";
 import { displayPath } from "../rule.ts";
 import { foreseenObstacle, reportNoCopy } from "./no-copy.ts";
 import { planOfCall } from "./plan.ts";
+
+interface Begun {
+  readonly call: OpenCall;
+  /** The snapshots of what it names, and of the project. */
+  readonly own: Snapshot;
+  readonly project: Snapshot | undefined;
+}
 
 export async function saveBeforeCall(
   event: Event<"before-call">,
@@ -25,17 +33,17 @@ export async function saveBeforeCall(
   const { losses = [] } = context.outcome;
   // `checkSaving` has said so already.
   const isKnownUnsaved = foreseenObstacle(context) !== undefined;
-  let begun: { call: OpenCall; look: Snapshot | undefined };
+  const doomed = [...losses.flatMap(({ files }) => files), ...destroyedBy(event, effects, context)];
+  let begun: Begun;
   try {
-    begun = await begin(planOfCall(event, key, effects, context), context);
+    begun = await begin(await planOfCall(event, key, effects, context), doomed, context);
   } catch (error) {
     if (losses.length === 0 || isKnownUnsaved) throw error;
     return reportNoCopy(causeOf(error), context);
   }
   if (isKnownUnsaved) return undefined;
 
-  const doomed = [...losses.flatMap(({ files }) => files), ...destroyedBy(event, effects, context)];
-  const gap = gapAmong(doomed, begun.call.own, begun.look);
+  const gap = doomed.length > 0 ? gapAmong(doomed, begun.own, begun.project) : undefined;
   if (gap) return reportNoCopy(`${displayPath(context, gap.path)} is ${SKIP_REASONS[gap.why]}`, context);
   if (losses.length === 0) return undefined;
   const undo = `\`${context.commandLine(`undo ${begun.call.id}`)}\``;
@@ -48,17 +56,26 @@ export async function saveBeforeCall(
 
 /** What the person has changed while the call waited is saved too, and is not taken for the call's. */
 export async function saveAgain(key: string, context: ApplyContext): Promise<undefined> {
-  const call = readOpenCall(context.state.history, key);
+  const call = new Journal(context).openCall(key);
   if (call) await withRecorder(context, (recorder) => recorder.begin({ ...call, isAsked: false }, call.id));
   return undefined;
 }
 
-function begin(plan: CallPlan, context: ApplyContext): Promise<{ call: OpenCall; look: Snapshot | undefined }> {
+function begin(plan: CallPlan, doomed: readonly string[], context: ApplyContext): Promise<Begun> {
   return withRecorder(context, async (recorder) => {
     // A file tool can only change its own files. The rest of the project is still saved once in each turn.
-    const isFirstOfTurn = context.session.mark(`looked ${plan.turn?.id}`);
+    const isFirstOfTurn = context.session.mark(`scanned ${plan.turn?.id}`);
     if (plan.reach === "file" && isFirstOfTurn) await recorder.catchUp();
-    return { call: await recorder.begin(plan), look: recorder.look };
+    const call = await recorder.begin(plan);
+    const {
+      project,
+      journal: { snapshots },
+    } = recorder;
+    return {
+      call,
+      own: snapshots.read(call.before.scope) ?? EMPTY_SNAPSHOT,
+      project: project && unpack(project, snapshots, (_folder, { hasGaps }) => hasGaps && doomed.length > 0),
+    };
   });
 }
 
@@ -78,6 +95,6 @@ function destroyedBy(
 }
 
 function gapAmong(doomed: readonly string[], own: Snapshot, project: Snapshot | undefined): Uncovered | undefined {
-  const isInOwnLook = (path: string): boolean => !!own.files[path] || blindSpotAt(own, path) !== "outside";
-  return gapHitBy(doomed, gapsIn(own), () => false) ?? (project && gapHitBy(doomed, gapsIn(project), isInOwnLook));
+  const isInOwn = (path: string): boolean => !!own.files[path] || blindSpotAt(own, path) !== "outside";
+  return gapHitBy(doomed, gapsIn(own), () => false) ?? (project && gapHitBy(doomed, gapsIn(project), isInOwn));
 }

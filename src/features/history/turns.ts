@@ -1,11 +1,11 @@
 // Marks the turns of a session, and tells the agent what has been undone behind its back.
 import type { Event } from "../../core/event.ts";
-import { readMetadata } from "../../history/store/store.ts";
-import { entriesAfter, lastSeq, newId, openCalls } from "../../history/timeline/journal.ts";
-import { sessionEntries, TURN } from "../../history/timeline/session.ts";
-import type { Entry } from "../../history/types.ts";
+import { isGitsOwn } from "../../history/git.ts";
+import { readMetadata } from "../../history/store/metadata.ts";
+import { Journal, newId } from "../../history/timeline/journal.ts";
+import { seqsOf, TURN } from "../../history/timeline/session.ts";
+import type { Operation } from "../../history/timeline/types.ts";
 import { hasContent } from "../../history/versions.ts";
-import { remove } from "../../system/files.ts";
 import { someOf, unique } from "../../system/text.ts";
 import type { ApplyContext } from "../context.ts";
 import type { Applier } from "../feature.ts";
@@ -17,17 +17,18 @@ const MOST_NAMED = 30;
 export const beginTurn: Applier<"prompt"> = async (event, context) => {
   const { session, state, config } = context;
   const last = session.read(TURN);
-  const ledger = readMetadata(state.history);
+  const metadata = readMetadata(state.history);
+  const journal = new Journal(context);
   // A subagent's end arrives as a prompt, and goes on with the same turn.
   if (event.isAutomatic || (last?.isWaiting && !event.isFromPerson)) return undefined;
   // Who has switched the log off does not expect their prompts to be kept.
   const prompt = config.audit === false ? "" : labelOf(event.text, context);
-  session.write(TURN, { id: newId(), prompt, seq: lastSeq(state.history, ledger.lastSeq) });
+  session.write(TURN, { id: newId(), prompt, seq: journal.lastSeq(metadata.lastSeq) });
   forgetRefusedCalls(event, context);
-  const since = last?.seq ?? sessionEntries(context)[0]?.seq ?? ledger.lastUndoSeq;
-  if (ledger.lastUndoSeq <= since) return undefined;
+  const since = last?.seq ?? seqsOf(session)[0] ?? metadata.lastUndoSeq;
+  if (metadata.lastUndoSeq <= since) return undefined;
   const note = describeUndos(
-    entriesAfter(state, since).filter(({ kind }) => kind === "undo"),
+    journal.after(since).filter(({ kind }) => kind === "undo"),
     context,
   );
   return note === undefined ? undefined : { notes: [note] };
@@ -42,29 +43,34 @@ export const endTurn: Applier<"stop"> = async (event, context) => {
 };
 
 /** The client lives, and has not reported their end, so they never ran. A subagent's may still be running. */
-function forgetRefusedCalls({ kind }: Event, { state, session }: ApplyContext): void {
-  for (const call of openCalls(state.history)) {
+function forgetRefusedCalls({ kind }: Event, context: ApplyContext): void {
+  const { session } = context;
+  const journal = new Journal(context);
+  for (const call of journal.openCalls()) {
     // A prompt can be typed while a call runs, so there only those that were put to the person count as refused.
     const isOver = kind === "stop" || call.isAsked || call.reach === "file";
-    if (call.kind === "call" && call.session === session.id && !call.agent && isOver)
-      remove(state.history.openCall(call.key));
+    if (call.kind === "call" && call.session === session.id && !call.agent && isOver) journal.close(call);
   }
 }
 
-function describeUndos(undos: readonly Entry[], context: ApplyContext): string | undefined {
+function describeUndos(undos: readonly Operation[], context: ApplyContext): string | undefined {
   const changes = undos
     .flatMap(({ files }) => files)
-    .filter(({ path, before, after }) => (hasContent(before) || hasContent(after)) && !path.includes("/.git/"));
+    .filter(({ path, before, after }) => (hasContent(before) || hasContent(after)) && !isGitsOwn(path));
   const latest = [...new Map(changes.map((change) => [change.path, change])).values()];
   const names = (isGone: boolean): string[] =>
     unique(latest.filter(({ after }) => hasContent(after) !== isGone).map(({ path }) => displayPath(context, path)));
   const [back, removed] = [names(false), names(true)];
-  if (latest.length === 0) return undefined;
+  const head = undos.flatMap(({ git }) => git).findLast((change) => change.kind === "head")?.after;
+  const hasChangedGit = undos.some(({ git }) => git.length > 0);
+  if (latest.length === 0 && !hasChangedGit) return undefined;
   return [
     "Since your last turn, earlier changes were undone with `hookwright undo`.",
     back.length > 0 && `These files went back to an earlier state: ${someOf(back, MOST_NAMED)}.`,
     removed.length > 0 && `These were removed: ${someOf(removed, MOST_NAMED)}.`,
-    "Read them again before you rely on them, and do not redo the changes unless you are asked to.",
+    head && `Git is now on ${head.branch ?? "a detached HEAD"}, at ${head.commit?.slice(0, 7) ?? "no commit"}.`,
+    !head && hasChangedGit && "Git's index, branches or stashes went back too.",
+    "Look again before you rely on any of this, and do not redo the changes unless you are asked to.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,11 +1,14 @@
 // Tells at once of what a script has done that nobody could foresee.
 import type { Outcome } from "../../core/outcome.ts";
+import { isGitsOwn } from "../../history/git.ts";
+import { isLogOrSandbox } from "../../history/timeline/evidence.ts";
+import { isLoss, outputAround } from "../../history/timeline/kinds.ts";
 import { madeByAgent } from "../../history/timeline/own-work.ts";
-import { namedBy } from "../../history/timeline/owners.ts";
-import { sessionEntries } from "../../history/timeline/session.ts";
-import { isLogOrSandbox } from "../../history/timeline/work.ts";
-import type { Entry, FileChange, OpenCall } from "../../history/types.ts";
-import { hasContent, hashOf, isSameVersion, isWiped } from "../../history/versions.ts";
+import { type Attributed, isCalls, ownerOf } from "../../history/timeline/owner-types.ts";
+import type { Reading } from "../../history/timeline/reading.ts";
+import { sessionReadings } from "../../history/timeline/session.ts";
+import type { FileChange } from "../../history/timeline/types.ts";
+import { ABSENT, hasContent, hashOf, isSameVersion } from "../../history/versions.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
 import { isOwnFile } from "../../project/own-files.ts";
 import { isReadOnly, literalPath } from "../../project/protection.ts";
@@ -14,88 +17,93 @@ import { nameOf, parentOf } from "../../system/paths.ts";
 import type { ApplyContext } from "../context.ts";
 import { displayPath, nameFiles } from "../rule.ts";
 
-export function warnOfWiped(entry: Entry, call: OpenCall, context: ApplyContext): Outcome | undefined {
-  const isNamed = namedBy(call);
-  const repositories = entry.git.filter(
-    (change) => change.kind === "lost" && !isNamed(change.top) && change.checkout.gitFolder === change.commonFolder,
+/** What the call names has been judged before it ran. */
+function isUnforeseen(change: Attributed<object>): boolean {
+  return change.evidence !== "named" && ownerOf(change) !== "other";
+}
+
+export function warnOfWiped(reading: Reading, context: ApplyContext): Outcome | undefined {
+  const repositories = reading.git.filter(
+    (change) => change.kind === "lost" && isUnforeseen(change) && change.checkout.gitFolder === change.commonFolder,
   );
-  const wiped = wipedWork(entry, context).filter(({ path }) => !isNamed(path));
+  const wiped = wipedWork(reading, context);
   if (wiped.length + repositories.length === 0) return undefined;
 
+  const files = nameFiles(
+    context,
+    wiped.map(({ path }) => path),
+  );
   const parts = [
-    ...(wiped.length > 0
-      ? [
-          `${nameFiles(
-            context,
-            wiped.map(({ path }) => path),
-          )} that git does not hold`,
-        ]
-      : []),
+    ...(wiped.length > 0 ? [`${files} that git does not hold`] : []),
     ...repositories.slice(0, 3).map(({ commonFolder }) => `the repository ${displayPath(context, commonFolder)}`),
   ];
   const what = `deleted or emptied ${parts.join(", and ")}.`;
   const unsaved = wiped.filter(({ before }) => before.kind === "unsaved" && !before.olderCopy).map(({ path }) => path);
   const isAllUnsaved = unsaved.length === wiped.length && repositories.length === 0;
+  const undo = context.commandLine(`undo ${unsaved.length > 0 ? "--force " : ""}${reading.operation.id}`);
   const remedy = [
-    !isAllUnsaved && `\`${context.commandLine(`undo ${entry.id}`)}\` takes the command back.`,
+    !isAllUnsaved && `\`${undo}\` takes the command back.`,
     unsaved.length > 0 && `The history had no copy of ${nameFiles(context, unsaved)}.`,
   ]
     .filter(Boolean)
     .join(" ");
+  const perhaps = [...wiped, ...repositories].some(isCalls) ? "" : ", or something beside it,";
   return {
-    notes: [`That command ${what} ${remedy} Unless this is what the person asked for, stop and tell them.`],
-    messages: [`a command of ${context.agent.assistant}'s ${what} ${remedy}`],
+    notes: [`That command${perhaps} ${what} ${remedy} Unless this is what the person asked for, stop and tell them.`],
+    messages: [`a command of ${context.agent.assistant}'s${perhaps} ${what} ${remedy}`],
   };
 }
 
 /** Not what was moved, committed or stashed, nor build output, nor what the agent itself made in this session. */
-function wipedWork({ files, git, seq }: Entry, context: ApplyContext): FileChange[] {
+function wipedWork({ files, git, operation }: Reading, context: ApplyContext): Attributed<FileChange>[] {
   const isInGit = git.some(
-    (change) =>
-      (change.kind === "stashes" && change.after.length > change.before.length) ||
-      (change.kind === "ref" && change.before && change.after),
+    (change) => (change.kind === "stash" && change.isAdded) || (change.kind === "ref" && change.before && change.after),
   );
   const survivors = new Set(files.flatMap(({ after, movedFrom }) => [movedFrom, hashOf(after)]));
   const wiped = files.filter((change) => {
-    const { path, before, stays, work } = change;
-    const isOutput = !work && [path, parentOf(path)].some((each) => isBuildOutput(nameOf(each), true));
+    const { path, before, root, inGit } = change;
+    if (!isLoss(change) || !isUnforeseen(change) || isGitsOwn(path) || inGit === "checked-out") return false;
+    const looksBuilt = root === undefined && [path, parentOf(path)].some((each) => isBuildOutput(nameOf(each), true));
+    const isOutput = looksBuilt || outputAround(change, operation.worktrees) !== undefined;
     const isKeptElsewhere =
-      survivors.has(path) || (before.kind === "saved" && survivors.has(before.hash)) || (isInGit && !!work);
+      survivors.has(path) || (before.kind === "saved" && survivors.has(before.hash)) || (isInGit && root !== undefined);
     const isUnsaved = before.kind === "unsaved" || (before.kind === "saved" && before.size > 0);
-    return isUnsaved && isWiped(change) && !stays && !isOutput && !isKeptElsewhere && !path.includes("/.git/");
+    return isUnsaved && !isOutput && !isKeptElsewhere;
   });
   if (wiped.length === 0) return [];
-  const made = madeByAgent(sessionEntries(context).filter((entry) => entry.seq < seq));
-  return wiped.filter(({ path, before }) => !isSameVersion(made.get(path) ?? { kind: "absent" }, before));
+  const made = madeByAgent(sessionReadings(context).filter((each) => each.operation.seq < operation.seq));
+  return wiped.filter(({ path, before }) => !isSameVersion(made.get(path) ?? ABSENT, before));
 }
 
-/** What the call names has been judged before it ran. */
-export function warnOfProtected(entry: Entry, call: OpenCall, context: ApplyContext): Outcome | undefined {
-  const { agent, machine, project } = context;
-  const { writtenByClient } = agent.controlFiles(machine, project.root);
-  const isOwn = (path: string): boolean =>
-    !writtenByClient?.test(path) && !isLogOrSandbox(path, context) && isOwnFile(literalPath(path), context);
-  const isNamed = namedBy(call);
-  const hit = entry.files
-    .filter(
-      ({ path, before, after, stays }) =>
-        stays !== "git" && (hasContent(before) || hasContent(after)) && !isNamed(path),
-    )
-    .map(({ path }) => path)
-    .filter((path) => isSecret(literalPath(path), context) || isReadOnly(literalPath(path), context) || isOwn(path));
+export function warnOfProtected({ files, git, operation }: Reading, context: ApplyContext): Outcome | undefined {
+  const { agent, project } = context;
+  const isOwn = (path: string): boolean => !isLogOrSandbox(path, context) && isOwnFile(literalPath(path), context);
+  const isProtected = (path: string): boolean =>
+    isSecret(literalPath(path), context) || isReadOnly(literalPath(path), context) || isOwn(path);
+  const hit = files.filter((change) => {
+    const { path, before, after, inGit, evidence } = change;
+    const isGits = inGit === "checked-out" || evidence === "git";
+    return isUnforeseen(change) && !isGits && (hasContent(before) || hasContent(after)) && isProtected(path);
+  });
   // Where the whole repository has gone, that has been said, and says it all.
-  if (
-    hit.length === 0 ||
-    call.gitWrites === "only" ||
-    entry.git.some(({ kind, top }) => kind === "lost" && top === project.root)
-  )
-    return undefined;
-  const what = `changed ${nameFiles(context, hit, "protected file")}`;
+  if (hit.length === 0 || git.some(({ kind, top }) => kind === "lost" && top === project.root)) return undefined;
+  const paths = hit.map(({ path }) => path);
+  const what = `changed ${nameFiles(context, paths, "protected file")}`;
+  // It may have been the person, whom the agent should then neither blame nor correct.
+  if (!hit.some(isCalls)) {
+    const undo = context.commandLine(`undo --force ${operation.id}`);
+    return {
+      messages: [
+        `while a command of ${agent.assistant}'s ran, something ${what}. If that was not you, \`${undo}\` takes it back.`,
+      ],
+      records: [{ type: "protected-change", files: paths }],
+    };
+  }
   return {
     notes: [`That command ${what}. Tell the person, and do not change protected files by other means.`],
     messages: [
-      `a command of ${agent.assistant}'s ${what}. \`${context.commandLine(`undo ${entry.id}`)}\` takes it back.`,
+      `a command of ${agent.assistant}'s ${what}. \`${context.commandLine(`undo ${operation.id}`)}\` takes it back.`,
     ],
-    records: [{ type: "protected-change", files: hit }],
+    records: [{ type: "protected-change", files: paths }],
   };
 }

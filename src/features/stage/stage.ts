@@ -1,10 +1,10 @@
 import type { Change } from "../../core/work.ts";
 import { whileFixing } from "../../history/fixes.ts";
 import { asFields, HistoryGit } from "../../history/git.ts";
-import { listIndex } from "../../history/snapshot/checkout.ts";
-import { copyPath, hasCopy } from "../../history/store/store.ts";
-import { changesIn, sessionEntries, unreadChanges } from "../../history/timeline/session.ts";
-import type { Staged } from "../../history/types.ts";
+import { listIndex } from "../../history/snapshot/index-facts.ts";
+import type { Staged } from "../../history/snapshot/types.ts";
+import { type Contents, withContents } from "../../history/store/contents.ts";
+import { changesIn, sessionReadings, unreadChanges } from "../../history/timeline/session.ts";
 import { hashOf, isSameVersion } from "../../history/versions.ts";
 import { literalPath } from "../../project/protection.ts";
 import { findRepository } from "../../project/repository.ts";
@@ -25,7 +25,7 @@ export const stageChanges: Applier<"after-call" | "stop"> = async (event, contex
   const unread = unreadChanges(context, "stage", () => true);
   unread.markRead();
   const due = unique(unread.changes.map(({ path }) => path)).filter((path) => !isSecret(literalPath(path), context));
-  const changesOf = groupBy(changesIn(sessionEntries(context)), ({ path }) => path);
+  const changesOf = groupBy(changesIn(sessionReadings(context)), ({ path }) => path);
 
   const faults: string[] = [];
   for (const [top, paths] of groupBy(due, (path) => findRepository(path)?.top)) {
@@ -38,7 +38,8 @@ export const stageChanges: Applier<"after-call" | "stop"> = async (event, contex
       if (await isAllAgents(changesOf.get(path) ?? [], index?.get(path), name, git, context)) names.push(name);
     }
     if (names.length === 0) continue;
-    const [isStaged] = await whileFixing(context, { label: "staging", files: [], mayWriteAnything: true }, () =>
+    const intent = { reach: "git", named: [], gitCommands: ["add"], folders: [top] } as const;
+    const [isStaged] = await whileFixing(context, { label: "staging", intent, isFollowUp: true }, () =>
       add(names, git),
     );
     if (!isStaged) faults.push(`git could not stage the agent's files in ${top}. Is another git command running?`);
@@ -52,7 +53,7 @@ async function isAllAgents(
   staged: Staged | undefined,
   name: string,
   git: HistoryGit,
-  { state }: ApplyContext,
+  context: ApplyContext,
 ): Promise<boolean> {
   const last = changes.at(-1);
   // Staging a file in conflict would mark the conflict as resolved.
@@ -60,15 +61,14 @@ async function isAllAgents(
   const object = staged?.entries[0]?.split(" ")[1];
   let next: Change | undefined;
   for (const change of changes.toReversed()) {
-    const { before, after, via } = change;
-    // What the person saved while a script ran cannot be told from the script's own writing.
-    if (via === "scan" || (next && !isSameVersion(after, next.before))) return false;
+    const { path, before, after } = change;
+    if (next && !isSameVersion(after, next.before)) return false;
     if (before.kind === "absent" ? object === undefined : object !== undefined && hashOf(before) === object)
       return true;
     // Git may have converted the line ends on the way into the index.
-    const copy =
-      before.kind === "saved" && hasCopy(state.history, before) ? copyPath(state.history, before) : undefined;
-    if (copy && object && (await git.lines(["hash-object", `--path=${name}`, "--", copy]))?.[0] === object) return true;
+    const asStaged = (contents: Contents): Promise<string[] | undefined> =>
+      git.lines(["hash-object", `--path=${name}`, "--", contents.fileOf({ path, version: before }) ?? ""]);
+    if (before.kind === "saved" && object && (await withContents(context, [], asStaged))?.[0] === object) return true;
     next = change;
   }
   return false;

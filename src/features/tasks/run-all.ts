@@ -2,8 +2,12 @@
 import { combineAll, type Outcome } from "../../core/outcome.ts";
 import type { Change } from "../../core/work.ts";
 import { whileFixing } from "../../history/fixes.ts";
-import type { Entry } from "../../history/types.ts";
+import { intentOf } from "../../history/timeline/intent.ts";
+import type { Reading } from "../../history/timeline/reading.ts";
+import { changesIn } from "../../history/timeline/session.ts";
+import type { Intent } from "../../history/timeline/types.ts";
 import { sideBySide } from "../../system/concurrency.ts";
+import { quoteForShell } from "../../system/programs.ts";
 import { unique } from "../../system/text.ts";
 import type { SessionContext } from "../context.ts";
 import { nameFiles } from "../rule.ts";
@@ -14,7 +18,7 @@ import { runTask, type TaskResult } from "./run.ts";
 export interface Fix {
   readonly names: readonly string[];
   readonly changes: readonly Change[];
-  readonly entry: Entry;
+  readonly reading: Reading;
 }
 
 export interface Ran {
@@ -38,22 +42,42 @@ export async function runAll(runs: readonly TaskRun[], context: SessionContext, 
   for (const group of inGroups(runs)) {
     const names = unique(group.map(({ task }) => task.name));
     const isInBackground = !progress && group.some(({ task }) => task.background || task.when === "end");
-    const fixer = { label: `the task ${names.join(" or ")}`, files: [], mayWriteAnything: true, isInBackground };
-    const [results, changes, entry] = await whileFixing(context, fixer, () => sideBySide(group, runOne));
+    const fixer = {
+      label: `the task ${names.join(" or ")}`,
+      intent: await intentOfRuns(group, context),
+      isInBackground,
+    };
+    const [results, reading] = await whileFixing(context, fixer, () => sideBySide(group, runOne));
     ran.results.push(...results);
-    if (entry && changes.length > 0) ran.fixes.push({ names, changes, entry });
+    const changes = changesIn(reading ? [reading] : []);
+    if (reading && changes.length > 0) ran.fixes.push({ names, changes, reading });
   }
   return ran;
 }
 
-export function describeFix({ names, changes, entry }: Fix, context: SessionContext): string {
+/** They are read as one command line, like a call of the agent's. */
+async function intentOfRuns(runs: readonly TaskRun[], context: SessionContext): Promise<Intent> {
+  const lines = runs.map(({ task, cwd, files }) => {
+    const commands = [task.run, task.all ?? ":"]
+      .join("\n")
+      .replace(/\{files?\}/g, () => files.map(quoteForShell).join(" "));
+    return `(cd ${quoteForShell(cwd)}\n${commands}\n)`;
+  });
+  const effects = await context
+    .effects({ kind: "shell", command: lines.join("\n"), dialect: "posix" })
+    .catch(() => undefined);
+  const scripts = effects ? await context.scripts(effects).catch(() => []) : [];
+  return intentOf({ effects, scripts, cwd: runs[0]?.cwd ?? context.project.root }, context);
+}
+
+export function describeFix({ names, changes, reading }: Fix, context: SessionContext): string {
   const files = nameFiles(
     context,
     changes.map(({ path }) => path),
     "file",
     10,
   );
-  return `task ${names.map((name) => `"${name}"`).join(" or ")} ${entry.kind === "job" ? "or something beside it " : ""}changed ${files}. \`${context.commandLine(`undo ${entry.id}`)}\` takes that back.`;
+  return `task ${names.map((name) => `"${name}"`).join(" or ")} changed ${files}. \`${context.commandLine(`undo ${reading.operation.id}`)}\` takes that back.`;
 }
 
 /** What every run adds to an outcome, however it went. */

@@ -1,125 +1,167 @@
-// The snapshots that 0.1.0 stored: one folder each, with a manifest and the saved bytes. They are read as entries of the
-// journal that came before all others.
+// Snapshots format 1, as 0.1.0 wrote it: one folder for each command, with a manifest and what the command was about to destroy.
 import { readFileSync } from "node:fs";
 import type { LostRef, Version } from "../../core/work.ts";
-import type { ProjectState, StateFolder } from "../../state/project-state.ts";
-import { Fault } from "../../system/errors.ts";
+import { findRepository } from "../../project/repository.ts";
+import type { StateFolder } from "../../state/project-state.ts";
 import { entryAt, exists, namesIn, readJson } from "../../system/files.ts";
-import { HistoryGit } from "../git.ts";
-import { Hasher, type Store } from "../store/store.ts";
-import type { Entry, FileChange, GitChange, HistoryContext } from "../types.ts";
-import { ABSENT, HISTORY_FORMAT } from "../types.ts";
+import { below, nameOf, parentOf } from "../../system/paths.ts";
+import type { HistoryContext } from "../context.ts";
+import { alsoReading, gitInMirror, HistoryGit } from "../git.ts";
+import { listIndex } from "../snapshot/index-facts.ts";
+import { mirrorNameOf } from "../snapshot/repository.ts";
+import { projectRoots } from "../snapshot/scope.ts";
+import { Hasher } from "../store/hasher.ts";
+import { makeBareRepository } from "../store/mirror.ts";
+import type { Store } from "../store/store.ts";
+import { stashChanges } from "../timeline/compare-git.ts";
+import type { FileChange, GitChange, GitPlace, Operation } from "../timeline/types.ts";
+import { ABSENT, isExecutable } from "../versions.ts";
+import { toPresentRoot } from "./former-roots.ts";
 
 const SNAPSHOT_FORMAT = 1;
+const SHA256_LENGTH = 64;
 
-type SavedFile =
+type OldFile =
   | { readonly path: string; readonly type: "file" | "staged"; readonly mode: number; readonly data: string }
   | { readonly path: string; readonly type: "symlink"; readonly target: string }
   /** Nothing was there. Only the snapshot that an undo took has these. */
   | { readonly path: string; readonly type: "absent" };
 
-export interface OldSnapshot {
-  readonly folder: string;
+interface OldRepository {
+  readonly gitFolder: string;
+  readonly pack: string;
+  readonly refs: readonly LostRef[];
+}
+
+interface Manifest {
   readonly version: number;
   readonly id: string;
   readonly time: string;
   readonly command: string;
-  readonly files: readonly SavedFile[];
-  readonly repositories: readonly {
-    readonly gitFolder: string;
-    readonly pack: string;
-    readonly refs: readonly LostRef[];
-  }[];
+  readonly files: readonly OldFile[];
+  readonly repositories: readonly OldRepository[];
 }
 
-/** A snapshot does not say what the command left behind. */
+export interface OldSnapshot extends Manifest {
+  readonly folder: string;
+  readonly paths: readonly string[];
+}
+
+/** A snapshot does not say what an undo left where nothing had been. */
 const UNKNOWN: Version = { kind: "unsaved", why: "unreadable", mode: 0, size: 0, stamp: "" };
 
-/** Newest first, with the paths of today. */
-export function listSnapshots(folders: readonly StateFolder[], state: ProjectState): OldSnapshot[] {
-  const read = (folder: string): OldSnapshot[] => {
-    const manifest = readJson<OldSnapshot>(`${folder}/manifest.json`);
-    if (typeof manifest?.time !== "string") return [];
-    const files = (manifest.files ?? []).map((file) => ({ ...file, path: state.currentPath(file.path) }));
-    const repositories = (manifest.repositories ?? []).map((each) => ({
-      ...each,
-      gitFolder: state.currentPath(each.gitFolder),
-    }));
-    return [{ ...manifest, folder, files, repositories }];
-  };
-  return folders
-    .flatMap(({ snapshots }) => namesIn(snapshots).flatMap((id) => read(`${snapshots}/${id}`)))
-    .sort((one, other) => (one.time < other.time ? 1 : -1));
+export function readSnapshots({ unmigrated }: StateFolder): OldSnapshot[] {
+  return namesIn(unmigrated).flatMap((id) => {
+    const manifest = readJson<Manifest>(`${unmigrated}/${id}/manifest.json`);
+    if (manifest?.version !== SNAPSHOT_FORMAT) return [];
+    const { files = [], repositories = [] } = manifest;
+    const paths = [...files.map(({ path }) => path), ...repositories.map(({ gitFolder }) => gitFolder)];
+    return { ...manifest, files, repositories, paths, folder: `${unmigrated}/${id}` };
+  });
 }
 
-/** Where a file had two versions, the working one is restored. These are the staged ones. */
-export function stagedCopiesIn({ files, folder }: OldSnapshot): { path: string; copy: string }[] {
-  const working = new Set(files.flatMap(({ type, path }) => (type === "staged" ? [] : path)));
-  return files.flatMap((file) =>
-    file.type === "staged" && working.has(file.path) ? { path: file.path, copy: `${folder}/${file.data}` } : [],
-  );
-}
-
-/** Enough to list it. */
-export function outlineOf(snapshot: OldSnapshot): Entry {
-  return entryOf(snapshot, () => UNKNOWN);
-}
-
-/** Takes its bytes into the history. */
-export async function importSnapshot(snapshot: OldSnapshot, store: Store): Promise<Entry> {
-  const { id, folder, files, repositories } = snapshot;
-  if (snapshot.version !== SNAPSHOT_FORMAT)
-    throw new Fault(`OldSnapshot ${id} was made by a newer hookwright. Upgrade to restore it.`);
-  const parts = [
-    ...files.flatMap((file) => ("data" in file ? file.data : [])),
-    ...repositories.map(({ pack }) => pack),
-  ];
-  if (!parts.every((part) => exists(`${folder}/${part}`)))
-    throw new Fault(`OldSnapshot ${id} is damaged: files are missing from ${folder}.`);
+export async function convertSnapshot(
+  snapshot: OldSnapshot,
+  store: Store,
+  context: HistoryContext,
+): Promise<Omit<Operation, "seq">> {
+  const { id, time, command, folder } = snapshot;
+  const toPresent = toPresentRoot(Date.parse(time), snapshot.paths, context);
   const hasher = await Hasher.load();
-  return entryOf(snapshot, (file): Version => {
+  const all = snapshot.files.map((file) => ({ ...file, path: toPresent(file.path) }));
+  const working = new Set(all.flatMap(({ type, path }) => (type === "staged" ? [] : path)));
+  const versionOf = (file: OldFile): Version => {
     if (file.type === "absent") return ABSENT;
     if (file.type === "symlink")
       return { kind: "link", target: file.target, hash: hasher.ofBytes(Buffer.from(file.target)) };
-    const size = entryAt(`${folder}/${file.data}`)?.size ?? 0;
-    return {
-      kind: "saved",
-      mode: file.mode,
-      size,
-      stamp: "",
-      hash: store.save(`${folder}/${file.data}`, size, hasher) ?? "",
-    };
-  });
+    const size = entryAt(`${folder}/${file.data}`)?.size;
+    const hash = size === undefined ? undefined : store.save(`${folder}/${file.data}`, size, hasher);
+    return hash === undefined ? UNKNOWN : { kind: "saved", mode: file.mode, size: size ?? 0, stamp: "", hash };
+  };
+  const files: FileChange[] = [];
+  const git: GitChange[] = [];
+  for (const file of all) {
+    const left = await leftBehind(file, context);
+    if (file.type !== "staged" || !working.has(file.path))
+      files.push({ path: file.path, before: versionOf(file), after: left.version, at: 0 });
+    else if (left.place) git.push(...(await stagedVersion(`${folder}/${file.data}`, file, left.place, context)));
+  }
+  for (const repository of snapshot.repositories)
+    git.push(...(await lostRefs({ ...repository, gitFolder: toPresent(repository.gitFolder) }, folder, context)));
+  const at = Date.parse(time);
+  const named = files.map(({ path }) => path);
+  return {
+    ...{
+      id,
+      time,
+      kind: "call",
+      label: command,
+      files,
+      git,
+      snapshots: {},
+      branches: {},
+      worktrees: projectRoots(context),
+    },
+    call: { reach: "named", named, folders: [], beganAt: at, endedAt: at, concurrent: [], isVouchedFor: true },
+  };
 }
 
-/** Gives its repositories the commits of its stashes and branches. */
-export async function unpackSnapshot(
-  { machine }: HistoryContext,
-  { folder, repositories }: OldSnapshot,
-): Promise<void> {
-  for (const { gitFolder, pack } of repositories)
-    await new HistoryGit(machine.env, gitFolder).must(["unpack-objects", "-q"], readFileSync(`${folder}/${pack}`));
+function placeOf(commonFolder: string, top: string, isSha256: boolean, context: HistoryContext): GitPlace {
+  const mirror = mirrorNameOf(commonFolder, context);
+  if (!exists(`${context.state.history.mirrors}/${mirror}/HEAD`)) makeBareRepository(context, mirror, isSha256);
+  return { top, commonFolder, mirror };
 }
 
-function entryOf(snapshot: OldSnapshot, versionOf: (file: SavedFile) => Version): Entry {
-  const { id, time, command, repositories } = snapshot;
-  const shadowed = new Set(stagedCopiesIn(snapshot).map(({ path }) => path));
-  const files = snapshot.files
-    .filter(({ type, path }) => type !== "staged" || !shadowed.has(path))
-    .map((file): FileChange => {
-      const isMade = file.type === "absent";
-      return { path: file.path, before: isMade ? ABSENT : versionOf(file), after: isMade ? UNKNOWN : ABSENT, at: 0 };
-    });
-  const git = repositories.flatMap(({ gitFolder, refs }): GitChange[] => {
-    const place = { top: gitFolder, commonFolder: gitFolder, mirror: "none" };
-    const stashes = refs.flatMap(({ kind, name, commit }) => (kind === "stash" ? { commit, message: name } : []));
-    const branches = refs.filter(({ kind }) => kind === "branch");
-    return [
-      ...branches.map(
-        ({ name, commit }): GitChange => ({ ...place, kind: "ref", name: `refs/heads/${name}`, before: commit }),
-      ),
-      ...(stashes.length > 0 ? [{ ...place, kind: "stashes" as const, before: stashes, after: [] }] : []),
-    ];
-  });
-  return { version: HISTORY_FORMAT, seq: 0, id, time, kind: "call", label: command, files, git };
+/** It does not say what the command left behind. A file that is there and clean is taken for that, and else none. */
+async function leftBehind(
+  { path, type }: OldFile,
+  context: HistoryContext,
+): Promise<{ version: Version; place?: GitPlace }> {
+  const repository = findRepository(parentOf(path));
+  if (type === "absent" || !repository) return { version: type === "absent" ? UNKNOWN : ABSENT };
+  const { top, commonFolder } = repository;
+  const git = new HistoryGit(context.machine.env, top);
+  const [line = ""] =
+    (await git.fields(["--literal-pathspecs", "ls-tree", "-z", "HEAD", "--", below(top, path) ?? ""])) ?? [];
+  const [mode = "", kind, hash = ""] = line.split(/[ \t]/);
+  const place = placeOf(commonFolder, top, hash.length === SHA256_LENGTH, context);
+  if (kind !== "blob" || !exists(path)) return { version: ABSENT, place };
+  return { version: { kind: "committed", mode: Number.parseInt(mode, 8), hash, top, mirror: place.mirror }, place };
+}
+
+/** Where a file had two versions, the staged one becomes an object, and goes back into the index. */
+async function stagedVersion(
+  data: string,
+  { path, mode }: { path: string; mode: number },
+  place: GitPlace,
+  context: HistoryContext,
+): Promise<GitChange[]> {
+  const [object] =
+    (await gitInMirror(context, place.mirror).lines(["hash-object", "-w", "--no-filters", "--", data])) ?? [];
+  const after = (await listIndex(new HistoryGit(context.machine.env, place.top), place.top))?.get(path) ?? {
+    entries: [],
+  };
+  const before = { entries: [`${isExecutable(mode) ? "100755" : "100644"} ${object} 0`] };
+  return object ? [{ ...place, kind: "index", path, before, after }] : [];
+}
+
+async function lostRefs(
+  { gitFolder, pack, refs }: OldRepository,
+  folder: string,
+  context: HistoryContext,
+): Promise<GitChange[]> {
+  const top = nameOf(gitFolder) === ".git" ? parentOf(gitFolder) : gitFolder;
+  const place = placeOf(gitFolder, top, refs[0]?.commit.length === SHA256_LENGTH, context);
+  // The pack may build on objects that only the repository has.
+  const git = gitInMirror(context, place.mirror, [], alsoReading(gitFolder));
+  if (exists(`${folder}/${pack}`))
+    await git.must(["index-pack", "--stdin", "--fix-thin"], readFileSync(`${folder}/${pack}`));
+  const stashes = refs.flatMap(({ kind, name, commit }) => (kind === "stash" ? { commit, message: name } : []));
+  const branches = refs.filter(({ kind }) => kind === "branch");
+  return [
+    ...branches.map(
+      ({ name, commit }): GitChange => ({ ...place, kind: "ref", name: `refs/heads/${name}`, before: commit }),
+    ),
+    ...stashChanges(stashes, [], place),
+  ];
 }

@@ -1,8 +1,9 @@
-// What the history does not hold, in words.
-import type { SkipReason } from "../../core/work.ts";
-import { below, isWithin, parentOf, upwards } from "../../system/paths.ts";
+// What the history does not hold.
+import type { SkipReason, Version } from "../../core/work.ts";
+import { hasToolsOwnName } from "../../project/regenerable.ts";
+import { below, isWithin, nameOf, parentOf, upwards } from "../../system/paths.ts";
 import { groupBy } from "../../system/text.ts";
-import type { Snapshot } from "../types.ts";
+import type { Skip, Snapshot } from "./types.ts";
 
 export interface Uncovered {
   readonly path: string;
@@ -13,22 +14,40 @@ export interface Uncovered {
 
 export const SKIP_REASONS: Readonly<Record<SkipReason, string>> = {
   large: "larger than undo.maxMegabytes",
-  full: "beyond undo.maxMegabytes, which smaller files have filled",
+  full: "beyond undo.maxMegabytes, which more valuable files have filled",
   disk: "more than the disk has room for",
   slow: "not copied yet",
-  restless: "large, and changing so often that it is copied only every few minutes",
+  "changes-often": "written to so often that no copy could be made of it",
   unreadable: "not readable",
-  crowded: "a folder with too many files",
+  "too-many-files": "a folder with too many files",
   home: "the home folder, of which only what a command names or runs in is saved",
 };
 
-export function gapsIn(look: Snapshot): Uncovered[] {
+/** The next scan tries again to copy it, even if it has not changed. */
+export function isPending(version: Version): boolean {
+  return version.kind === "unsaved" && /^(slow|changes-often|disk)$/.test(version.why);
+}
+
+/** Why a snapshot knows nothing of an untracked file at this path. Undefined where it would have listed one. */
+export function blindSpotAt(snapshot: Snapshot, path: string): Skip | "outside" | undefined {
+  if (hasToolsOwnName(nameOf(path)) && !snapshot.files[path]) return "regenerable";
+  for (const folder of upwards(path)) {
+    const why = snapshot.skipped[folder];
+    const applies = why === "loose-files" ? folder === parentOf(path) : folder !== path || !snapshot.files[path];
+    if (why && applies) return why;
+    if (snapshot.roots.includes(folder) || snapshot.checkouts[folder]) return undefined;
+  }
+  return "outside";
+}
+
+/** Build output that has found no room is nobody's loss. */
+export function gapsIn({ files, skipped, repositories }: Snapshot): Uncovered[] {
   const gaps: Uncovered[] = [];
-  for (const [path, version] of Object.entries(look.files))
-    if (version.kind === "unsaved") gaps.push({ path, why: version.why, count: 1 });
-  for (const [path, why] of Object.entries(look.skipped))
-    if (why === "loose-files") gaps.push({ path, why: "crowded", count: 1 });
-  for (const [path, { mirror }] of Object.entries(look.repositories))
+  for (const [path, version] of Object.entries(files))
+    if (version.kind === "unsaved" && !version.isOutput) gaps.push({ path, why: version.why, count: 1 });
+  for (const [path, why] of Object.entries(skipped))
+    if (why === "loose-files") gaps.push({ path, why: "too-many-files", count: 1 });
+  for (const [path, { mirror }] of Object.entries(repositories))
     if (mirror.gap) gaps.push({ path, why: mirror.gap, count: 1 });
   return gaps;
 }
@@ -44,7 +63,7 @@ export function summarised(gaps: readonly Uncovered[], roots: readonly string[])
   });
 }
 
-/** The first gap that destroying these paths would run into. `isHeldApart` is for what a call's own look has saved. */
+/** The first gap that destroying these paths would run into. `isHeldApart` is for what a call's own snapshot has saved. */
 export function gapHitBy(
   paths: readonly string[],
   gaps: readonly Uncovered[],
@@ -53,7 +72,7 @@ export function gapHitBy(
   if (gaps.length === 0) return undefined;
   const doomed = new Set(paths);
   const isDoomed = (path: string): boolean => [...upwards(path)].some((each) => doomed.has(each));
-  const folders = gaps.filter(({ why }) => why === "crowded" || why === "unreadable");
+  const folders = gaps.filter(({ why }) => why === "too-many-files" || why === "unreadable");
   const inside = (gap: Uncovered): boolean => paths.some((path) => isWithin(gap.path, path) && !isHeldApart(path));
   return gaps.find(({ path }) => isDoomed(path) && !isHeldApart(path)) ?? folders.find(inside);
 }

@@ -2,11 +2,12 @@
 import { folderId, walk } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
 import { slugOf } from "../../system/slug.ts";
+import type { HistoryContext } from "../context.ts";
 import { HistoryGit } from "../git.ts";
 import { updateMirror } from "../store/mirror.ts";
 import type { Store } from "../store/store.ts";
-import type { Checkout, HistoryContext, RepositoryState, Stash } from "../types.ts";
 import { signatureOf } from "../versions.ts";
+import type { Checkout, Refs, RepositoryState, Stash } from "./types.ts";
 
 export const STASH_REF = "refs/stash";
 /** These belong to one worktree, and to an operation that is under way there. */
@@ -23,8 +24,7 @@ export async function scanRepository(
   const isKnown = signature !== undefined && signature === earlier?.signature;
   const refs = isKnown ? earlier : await readRefs(new HistoryGit(context.machine.env, top));
   if (!refs) return undefined;
-  // The name stays the same when the project is renamed.
-  const name = slugOf(below(context.project.mainRoot, commonFolder) ?? commonFolder);
+  const name = mirrorNameOf(commonFolder, context);
   const mirror = updateMirror(context, store, commonFolder, earlier?.mirror ?? { name, linked: {} }, commit);
   return {
     signature,
@@ -36,6 +36,11 @@ export async function scanRepository(
   };
 }
 
+/** It stays the same when the project is renamed. */
+export function mirrorNameOf(commonFolder: string, { project }: HistoryContext): string {
+  return slugOf(below(project.mainRoot, commonFolder) ?? commonFolder);
+}
+
 /** Git replaces a ref by renaming a new file over it, which changes the folder's time. */
 function filesOfRefs(commonFolder: string): string[] {
   const folders = [...walk(`${commonFolder}/refs`)].filter(({ entry }) => entry.isDirectory()).map(({ path }) => path);
@@ -45,9 +50,7 @@ function filesOfRefs(commonFolder: string): string[] {
   ];
 }
 
-export async function readRefs(
-  git: HistoryGit,
-): Promise<Pick<RepositoryState, "refs" | "symbolicRefs" | "stashes"> | undefined> {
+export async function readRefs(git: HistoryGit): Promise<Refs | undefined> {
   const lines = await git.lines(["for-each-ref", "--format=%(refname) %(objectname) %(symref)"]);
   if (!lines) return undefined;
   const refs: Record<string, string> = {};

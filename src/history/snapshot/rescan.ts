@@ -2,8 +2,9 @@
 import { entryAt } from "../../system/files.ts";
 import { below, isWithin, upwards } from "../../system/paths.ts";
 import { rawPath } from "../../system/raw-names.ts";
-import type { Checkout, HistoryContext } from "../types.ts";
+import type { HistoryContext } from "../context.ts";
 import { askGit, type CheckoutScan, trackedFoldersOf } from "./checkout.ts";
+import type { Checkout } from "./types.ts";
 
 /** Past this, git is as quick without them. */
 const MOST_PATHSPECS = 100;
@@ -18,10 +19,12 @@ export async function rescan(
   const { top, commonFolder } = checkout;
   const isGitsOwn = (path: string): boolean =>
     isWithin(commonFolder, path) || isWithin(`${top}/.git`, path) || isWithin(path, top);
-  if (changes.some(isGitsOwn)) return undefined;
+  // Another process may have taken snapshots since, and removed the copy of the index that this answer refers to.
+  const { copy } = checkout.index;
+  if (changes.some(isGitsOwn) || (copy && !entryAt(`${context.state.history.indexes}/${copy}`))) return undefined;
 
   const items = new Set(changes.filter((path) => isWithin(top, path)).map((path) => itemAt(path, checkout)));
-  // The look goes into these itself. Git would only say again that it does not track them.
+  // The scan goes into these itself. Git would only say again that it does not track them.
   for (const path of earlier.otherFolders) if (items.has(path) && entryAt(path)?.isDirectory()) items.delete(path);
   for (const path of earlier.otherFiles) if (items.has(path) && entryAt(path)?.isFile()) items.delete(path);
   if (items.size === 0) return earlier;

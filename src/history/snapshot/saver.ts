@@ -1,34 +1,46 @@
-// Turns the paths that a look found into versions, and copies the files, small ones first, until a limit is reached.
-
-import { readlinkSync, type Stats, utimesSync } from "node:fs";
+// Turns the paths that a scan found into versions, and copies the files, the most valuable first, until a limit is reached.
+import { readlinkSync, type Stats } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import type { SavedVersion, SkipReason, UnsavedVersion, Version } from "../../core/work.ts";
+import type { SkipReason, UnsavedVersion, Version } from "../../core/work.ts";
 import { codeOf, pathOf } from "../../system/errors.ts";
-import { stampFrom } from "../../system/files.ts";
+import { entryAt, stampFrom, stampOf } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
-import { DAY_MS } from "../../system/time.ts";
-import { copyPath, Hasher, LARGE_BYTES, roomFor, type Store } from "../store/store.ts";
-import { ABSENT } from "../types.ts";
-import { modeOf, settledCtime } from "../versions.ts";
+import { groupBy } from "../../system/text.ts";
+import { roomFor } from "../store/copies.ts";
+import { Hasher } from "../store/hasher.ts";
+import { byWorth, OFTEN, RANKS, type Rank, type Ranked } from "../store/rank.ts";
+import type { Store } from "../store/store.ts";
+import { databaseFileOf } from "../units.ts";
+import { ABSENT, copyIn, modeOf, settledCtime, stampOfVersion } from "../versions.ts";
+import type { Bulk } from "./types.ts";
 
 export type Found = ReadonlyMap<string, Stats | undefined>;
-
-/** What is left over is taken up by the next look. */
-const COPYING_MS = 8000;
-/** The resident child must get to say that it is alive. */
-const BUSY_MS = 250;
-/** A file as large as this, which has changed this often in a row, is copied only this seldom. */
-const RESTLESS = { bytes: 32 * 2 ** 20, changes: 3, everyMs: 5 * 60_000 };
-const TEN_YEARS_MS = 10 * 365 * DAY_MS;
+export type Ranker = (path: string, changes: number) => Pick<Ranked, "rank" | "relativePath">;
 
 export interface SaverOptions {
   readonly maxBytes: number;
-  /** What earlier looks found at a path. */
+  /** What earlier snapshots hold at a path. */
   readonly earlier: (path: string) => Version | undefined;
-  /** The call names these files, so they are copied however often they change. */
-  readonly insists?: boolean;
+  /** It has to ask git, so it is only loaded where not everything may fit. */
+  readonly ranker: () => Promise<Ranker>;
 }
+
+interface FoundFile {
+  readonly path: string;
+  readonly stats: Stats;
+  readonly size: number;
+  readonly earlier: Version | undefined;
+  readonly rank?: Rank;
+}
+
+/** What is left over is taken up by the next scan. */
+const COPYING_MS = { work: 8000, output: 1000 };
+/** The resident child must get to say that it is alive. */
+const BUSY_MS = 250;
+/** Less than this is copied so quickly that the order does not matter. */
+const QUICK = { bytes: 64 * 2 ** 20, files: 1000 };
+const DATABASE_ATTEMPTS = 3;
 
 /** The limits hold for all that one saver is given. */
 export class Saver {
@@ -45,23 +57,46 @@ export class Saver {
     this.room = options.maxBytes;
   }
 
-  async versionsOf(found: Found): Promise<Record<string, Version>> {
+  /** `unchanged` are bulk folders that have been saved before. They take their room when their rank's turn comes. */
+  async versionsOf(found: Found, unchanged: readonly Bulk[] = []): Promise<Record<string, Version>> {
     const versions: Record<string, Version> = {};
-    const files: [string, Stats][] = [];
+    const files: FoundFile[] = [];
     for (const [path, stats] of found) {
       if (!stats) versions[path] = ABSENT;
       else if (stats.isDirectory()) versions[path] = { kind: "folder", mode: modeOf(stats) };
       else if (stats.isSymbolicLink()) versions[path] = await this.linkAt(path);
-      else if (stats.isFile()) files.push([path, stats]);
+      else if (stats.isFile()) files.push({ path, stats, size: stats.size, earlier: this.options.earlier(path) });
     }
+    const waiting = new Set(unchanged);
+    const copied: FoundFile[] = [];
     let restedAt = performance.now();
-    for (const [path, stats] of files.sort(([, one], [, other]) => one.size - other.size)) {
-      versions[path] = this.stillSaved(path, stats) ?? (await this.save(path, stats));
+    for (const file of await this.inOrder(files, unchanged)) {
+      for (const bulk of waiting)
+        if (file.rank && RANKS.indexOf(bulk.rank) < RANKS.indexOf(file.rank) && waiting.delete(bulk))
+          this.room -= bulk.bytes;
+      const known = this.stillSaved(file);
+      versions[file.path] = known ?? (await this.save(file));
+      if (!known) copied.push(file);
       if (performance.now() - restedAt < BUSY_MS) continue;
       await letOthersRun();
       restedAt = performance.now();
     }
+    await this.settleDatabases(copied, versions);
     return versions;
+  }
+
+  private async inOrder(files: readonly FoundFile[], unchanged: readonly Bulk[]): Promise<readonly FoundFile[]> {
+    const candidates = files.filter(({ size }) => size <= this.options.maxBytes);
+    const pending = candidates.filter((file) => !isAsSaved(file));
+    if (pending.length === 0) return files;
+    const bytesOf = (some: readonly FoundFile[]): number => some.reduce((sum, { size }) => sum + size, 0);
+    const total = unchanged.reduce((sum, { bytes }) => sum + bytes, bytesOf(candidates));
+    this.diskRoom ??= this.store.freeShare();
+    const isQuick = pending.length < QUICK.files && bytesOf(pending) < Math.min(QUICK.bytes, this.diskRoom / 2);
+    if (isQuick && total <= this.room) return files;
+    const rankOf = await this.options.ranker();
+    const smallestFirst = files.toSorted((one, other) => one.size - other.size);
+    return byWorth(smallestFirst.map((file) => ({ ...file, ...rankOf(file.path, changesOf(file)) })));
   }
 
   private async linkAt(path: string): Promise<Version> {
@@ -75,68 +110,84 @@ export class Saver {
     }
   }
 
-  private stillSaved(path: string, stats: Stats): Version | undefined {
-    const earlier = this.options.earlier(path);
-    const isSame = earlier?.kind === "saved" && earlier.ctime === stats.ctimeMs && earlier.stamp === stampFrom(stats);
-    if (!isSame || stats.size > this.room) return undefined;
-    this.room -= stats.size;
-    return earlier;
+  private stillSaved(file: FoundFile): Version | undefined {
+    if (!isAsSaved(file) || (file.rank && file.size > this.room)) return undefined;
+    this.room -= file.size;
+    return file.earlier;
   }
 
-  private async save(path: string, stats: Stats): Promise<Version> {
-    const { size } = stats;
-    const earlier = this.options.earlier(path);
-    const onDisk = { mode: modeOf(stats), size, stamp: stampFrom(stats), churn: churnOf(stats, earlier) };
-    const olderCopy = earlier?.kind === "unsaved" ? earlier.olderCopy : earlier?.kind === "saved" ? earlier : undefined;
+  private async save(file: FoundFile): Promise<Version> {
+    const { path, stats, size, earlier, rank } = file;
+    const onDisk = { mode: modeOf(stats), size, stamp: stampFrom(stats), changes: changesOf(file) || undefined };
     const unsaved = (why: SkipReason): UnsavedVersion => ({
       ...onDisk,
       kind: "unsaved",
       why,
-      olderCopy: why === "restless" ? olderCopy : undefined,
+      isOutput: rank === "output" || undefined,
+      olderCopy: copyIn(earlier),
     });
-    const obstacle = this.obstacleTo(onDisk);
+    const obstacle = this.obstacleTo(file);
     if (obstacle) return unsaved(obstacle);
 
     this.hasher ??= await Hasher.load();
     const started = performance.now();
     const ctime = settledCtime(stats);
     try {
-      const hash = this.store.save(path, size, this.hasher);
-      if (hash === undefined) return unsaved("unreadable");
+      const hash = this.store.save(path, size, this.hasher, copyIn(earlier) === undefined);
+      if (hash === undefined) return unsaved("changes-often");
       this.room -= size;
-      const churn = onDisk.churn && { ...onDisk.churn, copiedAt: Date.now() };
-      return this.markIfRestless({ ...onDisk, kind: "saved", hash, ctime, churn });
+      return { ...onDisk, kind: "saved", hash, ctime };
     } catch (error) {
       if (/^(ENOSPC|EDQUOT)$/.test(codeOf(error) ?? "")) return unsaved("disk");
       if (isWithin(this.store.paths.folder, pathOf(error) ?? "")) throw error;
-      return unsaved("unreadable");
+      // Programs make and remove temporary files all the time.
+      return codeOf(error) === "ENOENT" ? ABSENT : unsaved("unreadable");
     } finally {
       this.spentMs += performance.now() - started;
     }
   }
 
-  private obstacleTo({ size, churn }: Pick<SavedVersion, "size" | "churn">): SkipReason | undefined {
+  private obstacleTo({ size, rank }: FoundFile): SkipReason | undefined {
     if (size > this.options.maxBytes) return "large";
     if (size > this.room) return "full";
-    if (this.spentMs > COPYING_MS) return "slow";
-    const isRestless = size > RESTLESS.bytes && churn && churn.count > RESTLESS.changes;
-    if (isRestless && !this.options.insists && Math.abs(Date.now() - churn.copiedAt) < RESTLESS.everyMs)
-      return "restless";
-    this.diskRoom = (this.diskRoom ?? this.store.freeShare()) - roomFor(size);
-    return this.diskRoom < 0 ? "disk" : undefined;
+    if (this.spentMs > COPYING_MS[rank === "output" ? "output" : "work"]) return "slow";
+    this.diskRoom ??= this.store.freeShare();
+    if (roomFor(size) > this.diskRoom) return "disk";
+    this.diskRoom -= roomFor(size);
+    return undefined;
   }
 
-  /** Old copies are evicted first, so the many copies of a busy database are dated back, and push nothing else out. */
-  private markIfRestless(version: SavedVersion): SavedVersion {
-    if ((version.churn?.count ?? 0) < RESTLESS.changes) return version;
-    const longAgo = new Date(Date.now() - TEN_YEARS_MS);
-    utimesSync(copyPath(this.store.paths, version), longAgo, longAgo);
-    return version;
+  /** The copy of a database is sound only if its main file stood still while it and its log were read. */
+  private async settleDatabases(copied: readonly FoundFile[], versions: Record<string, Version>): Promise<void> {
+    const byDatabase = groupBy(copied, ({ path }) => databaseFileOf(path, (each) => each in versions));
+    for (const [database, files] of byDatabase) {
+      const first = database === undefined ? undefined : versions[database];
+      if (database === undefined || first?.kind !== "saved") continue;
+      const hasMoved = (): boolean => stampOfVersion(versions[database] ?? ABSENT) !== stampOf(database);
+      for (let attempt = 1; attempt < DATABASE_ATTEMPTS && hasMoved(); attempt++)
+        for (const path of new Set([database, ...files.map((file) => file.path)]))
+          versions[path] = await this.saveAgain(path, versions[path]);
+      const last = versions[database];
+      if (hasMoved() && last?.kind === "saved") {
+        const olderCopy = copyIn(this.options.earlier(database)) ?? last;
+        const { mode, size, stamp } = last;
+        versions[database] = { kind: "unsaved", why: "changes-often", mode, size, stamp, olderCopy };
+      }
+    }
+  }
+
+  private async saveAgain(path: string, earlier: Version | undefined): Promise<Version> {
+    const stats = entryAt(path);
+    if (earlier?.kind === "saved") this.room += earlier.size;
+    return stats?.isFile() ? this.save({ path, stats, size: stats.size, earlier }) : ABSENT;
   }
 }
 
-function churnOf(stats: Stats, earlier: Version | undefined): SavedVersion["churn"] {
-  if (stats.size <= LARGE_BYTES || !earlier || !("stamp" in earlier)) return undefined;
-  const { count = 0, copiedAt = 0 } = earlier.churn ?? {};
-  return { count: earlier.stamp === stampFrom(stats) ? count : count + 1, copiedAt };
+function isAsSaved({ earlier, stats }: FoundFile): boolean {
+  return earlier?.kind === "saved" && earlier.ctime === stats.ctimeMs && earlier.stamp === stampFrom(stats);
+}
+
+function changesOf({ earlier, stats }: FoundFile): number {
+  if (!earlier || !("stamp" in earlier)) return 0;
+  return Math.min(OFTEN, (earlier.changes ?? 0) + Number(earlier.stamp !== stampFrom(stats)));
 }

@@ -1,78 +1,146 @@
-// Takes a look: finds all in some folders that git could not give back, and saves it.
+// Takes a snapshot: finds all in some folders that git could not give back, and saves it.
 import type { Stats } from "node:fs";
 import type { Version } from "../../core/work.ts";
 import { configuredAuditFolder } from "../../project/own-files.ts";
 import { hasToolsOwnName, isToolchainOutput } from "../../project/regenerable.ts";
-import { entryAt } from "../../system/files.ts";
-import { below, nameOf, parentOf, upwards } from "../../system/paths.ts";
+import { entryAt, exists } from "../../system/files.ts";
+import { isWithin, joinPath, nameOf, parentOf } from "../../system/paths.ts";
 import { groupBy, unique } from "../../system/text.ts";
-import { asFields, HistoryGit, SUBMODULE_MODE } from "../git.ts";
+import type { HistoryContext } from "../context.ts";
+import { SUBMODULE_MODE } from "../git.ts";
+import { RANKS, type Rank } from "../store/rank.ts";
+import type { Snapshots } from "../store/snapshots.ts";
 import type { Store } from "../store/store.ts";
-import type { Checkout, HistoryContext, Scope, Skip, Snapshot } from "../types.ts";
 import { modeOf, realEntryReader } from "../versions.ts";
-import { type CheckoutScan, controlFilesOf, foldersAround, scanCheckout } from "./checkout.ts";
+import { bulkFoldersAmong, checkBulk, digestOfListed, MOST_LOOSE, pack, type Unchanged } from "./bulk.ts";
+import { type CheckoutScan, controlFilesOf, scanCheckout } from "./checkout.ts";
+import { foldersAround } from "./index-facts.ts";
+import { rankerFor } from "./ranker.ts";
 import { scanRepository } from "./repository.ts";
-import { Saver } from "./saver.ts";
+import { type Ranker, Saver } from "./saver.ts";
+import { misspeltAmong, speltAsOnDisk } from "./spelling.ts";
+import type { Bulk, Checkout, RepositoryState, Scope, Skip, Snapshot } from "./types.ts";
 import { type Branch, walkFairly } from "./walk.ts";
 
-/** Each costs a `stat` before and after every call. */
 export const MOST_PATHS = 25_000;
 /** What a nested repository gets, however much the folders around it have taken. */
 const LEAST_SHARE = 2000;
 const MOST_CHECKOUTS = 64;
 
-/** Says what a checkout holds. `earlier` is the same one in an earlier look. */
-export type CheckoutSource = (top: string, earlier: Checkout | undefined) => Promise<CheckoutScan | undefined>;
+export interface Storage {
+  readonly store: Store;
+  readonly snapshots: Snapshots;
+}
 
+/** What a watch knows, so that git need not be asked. */
+export interface Hints {
+  /** Says what a checkout holds. `earlier` is the same one in an earlier snapshot. */
+  readonly checkout: (top: string, earlier: Checkout | undefined) => Promise<CheckoutScan | undefined>;
+  /** All that has changed since the last scan, if that is known. */
+  readonly changes: readonly string[] | undefined;
+}
+
+/** For one scan. */
 export class Scanner {
   readonly saver: Saver;
   private readonly context: HistoryContext;
-  private readonly store: Store;
+  private readonly storage: Storage;
   private readonly earlier: readonly Snapshot[];
   private readonly found = new Map<string, Stats | undefined>();
+  /** The part of those that git does not track, and what git itself listed of it. */
+  private readonly walked: string[] = [];
+  private readonly listed: string[] = [];
   private readonly entryAt = realEntryReader();
   private readonly asked = new Set<string>();
   private readonly unanswered = new Set<string>();
-  private readonly look: Omit<Snapshot, "time" | "roots" | "files"> = {
-    skipped: {},
-    checkouts: {},
-    repositories: {},
-  };
+  private readonly outputFolders: Branch[] = [];
+  private readonly skipped: Record<string, Skip> = {};
+  private readonly checkouts: Record<string, Checkout> = {};
+  private readonly repositories: Record<string, RepositoryState> = {};
+  private readonly bulk: Record<string, Bulk> = {};
+  private readonly unchangedBulk = new Map<string, Unchanged>();
+  private checkingBulk: Promise<unknown> | undefined;
+  private roots: readonly string[] = [];
+  private ranker: Promise<Ranker> | undefined;
 
-  /** What is unchanged since one of the `earlier` looks is not read again. */
-  constructor(context: HistoryContext, store: Store, earlier: readonly Snapshot[], insists = false) {
+  /** What is unchanged since one of the `earlier` snapshots is not read again. */
+  constructor(context: HistoryContext, storage: Storage, earlier: readonly Snapshot[]) {
     this.context = context;
-    this.store = store;
+    this.storage = storage;
     this.earlier = earlier;
-    this.saver = new Saver(store, {
+    this.saver = new Saver(storage.store, {
       maxBytes: context.config.undo.maxMegabytes * 2 ** 20,
-      earlier: (path): Version | undefined => this.known(({ files }) => files[path]),
-      insists,
+      earlier: (path): Version | undefined => this.known((snapshot) => this.versionIn(snapshot, path)),
+      ranker: (): Promise<Ranker> => this.loadRanker(),
     });
   }
 
-  async take(
-    { roots, paths }: Scope,
-    source: CheckoutSource = (top, earlier): ReturnType<CheckoutSource> => scanCheckout(this.context, top, earlier),
-  ): Promise<Snapshot> {
-    const time = this.store.now();
-    for (const path of paths) this.add(path);
-    let branches = roots.flatMap((root) => this.addOrEnter(root));
-    while (branches.length > 0) branches = await this.walk(branches, source);
-    const files = await this.saver.versionsOf(this.found);
-    for (const [folder, why] of Object.entries(this.look.skipped)) {
-      const version = skippedFolder(folder, why);
-      if (version) files[folder] = version;
-    }
-    return { ...this.look, time, roots, files };
+  /** Of what a call names. */
+  async scanScope({ roots, paths }: Scope): Promise<Snapshot> {
+    for (const path of paths) if (this.add(path) && answersToOtherCase(path)) this.add(speltAsOnDisk(path));
+    for (const root of roots) if (exists(root) && answersToOtherCase(root)) this.add(speltAsOnDisk(root));
+    return this.snapshotOf(await this.scan(roots, undefined));
   }
 
-  private known<T>(pick: (look: Snapshot) => T | undefined): T | undefined {
-    for (const look of this.earlier) {
-      const value = pick(look);
+  async scanProject(roots: readonly string[], hints?: Hints): Promise<Snapshot> {
+    const scannedAt = this.storage.store.now();
+    // This goes on while git is asked about the checkouts.
+    this.checkingBulk = Promise.all(
+      Object.entries(this.earlier[0]?.bulk ?? {}).map(async ([folder, bulk]) => {
+        const unchanged = await checkBulk(folder, bulk, this.context, hints?.changes);
+        if (unchanged && this.looseIn(folder).length <= MOST_LOOSE) this.unchangedBulk.set(folder, unchanged);
+      }),
+    );
+    const files = await this.scan(roots, hints);
+    await this.packBulk(files, scannedAt);
+    return this.snapshotOf(files);
+  }
+
+  private snapshotOf(files: Record<string, Version>): Snapshot {
+    const { roots, skipped, checkouts, repositories, bulk } = this;
+    return { roots, files, skipped, checkouts, repositories, bulk };
+  }
+
+  private async scan(roots: readonly string[], hints: Hints | undefined): Promise<Record<string, Version>> {
+    this.roots = roots;
+    let branches = roots.flatMap((root) => this.addOrEnter(root));
+    while (branches.length > 0) branches = await this.walk(branches, hints);
+    // What a toolchain has probably made gets what is left of the budget.
+    branches = [...this.outputFolders];
+    while (branches.length > 0) branches = await this.walk(branches, hints);
+    await this.checkingBulk;
+    for (const path of misspeltAmong(this.found.keys())) this.found.set(path, undefined);
+
+    const files = await this.saver.versionsOf(this.found, Object.values(this.bulk));
+    for (const [folder, why] of Object.entries(this.skipped)) {
+      // Nobody is to be warned of that.
+      if (this.outputFolders.some((output) => isWithin(output.folder, folder))) this.skipped[folder] = "regenerable";
+      else if (why === "too-many-files" || why === "unreadable") Object.assign(files, skippedFolder(folder, why));
+    }
+    // Git's version is better than none.
+    for (const { index, tracked } of Object.values(this.checkouts))
+      for (const path of index.converted) if (files[path]?.kind === "unsaved" && !tracked[path]) delete files[path];
+    return files;
+  }
+
+  private known<T>(pick: (snapshot: Snapshot) => T | undefined): T | undefined {
+    for (const snapshot of this.earlier) {
+      const value = pick(snapshot);
       if (value !== undefined) return value;
     }
     return undefined;
+  }
+
+  private versionIn({ files, bulk }: Snapshot, path: string): Version | undefined {
+    if (files[path]) return files[path];
+    for (const folder in bulk)
+      if (path.startsWith(`${folder}/`)) return this.storage.snapshots.read(bulk[folder]?.id)?.files[path];
+    return undefined;
+  }
+
+  private loadRanker(): Promise<Ranker> {
+    this.ranker ??= rankerFor(Object.values(this.checkouts), this.roots, this.context);
+    return this.ranker;
   }
 
   private add(path: string): Stats | undefined {
@@ -86,35 +154,40 @@ export class Scanner {
   }
 
   /** Walks as far as the next checkouts, and gives what git does not track in those. */
-  private async walk(branches: readonly Branch[], source: CheckoutSource): Promise<Branch[]> {
-    const { context, look, asked } = this;
+  private async walk(branches: readonly Branch[], hints: Hints | undefined): Promise<Branch[]> {
+    const { context, asked } = this;
     const ownFolders = [context.machine.stateFolder, configuredAuditFolder(context)];
-    const walked = walkFairly(branches, Math.max(MOST_PATHS - this.found.size, LEAST_SHARE), {
+    const isCheckout = ({ folder }: Branch): boolean => !this.unanswered.has(folder) && exists(`${folder}/.git`);
+    if (!branches.every(isCheckout)) await this.checkingBulk;
+    const taken = Object.values(this.bulk).reduce((sum, { count }) => sum + count, this.found.size);
+    const walked = walkFairly(branches, Math.max(MOST_PATHS - taken, LEAST_SHARE), {
       disk: context.disk,
       isOwn: (folder) => ownFolders.includes(folder),
       mayAskGit: (folder) => !this.unanswered.has(folder),
+      isKnown: (folder) => this.carryOver(folder, []),
     });
-    for (const path of walked.paths) this.found.set(path, entryAt(path));
-    Object.assign(look.skipped, walked.skipped);
+    for (const path of walked.paths) {
+      this.found.set(path, entryAt(path));
+      this.walked.push(path);
+    }
+    Object.assign(this.skipped, walked.skipped);
 
     // A worktree inside the project is found twice: from git's list, and by walking.
     const tops = unique(walked.checkouts).filter((top) => !asked.has(top));
-    for (const top of tops.splice(Math.max(0, MOST_CHECKOUTS - asked.size))) look.skipped[top] = "crowded";
+    for (const top of tops.splice(Math.max(0, MOST_CHECKOUTS - asked.size))) this.skipped[top] = "too-many-files";
     for (const top of tops) asked.add(top);
-    const answers = await Promise.all(
-      tops.map((top) =>
-        source(
-          top,
-          this.known(({ checkouts }) => checkouts[top]),
-        ),
-      ),
-    );
+    const ask = (top: string): Promise<CheckoutScan | undefined> => {
+      const earlier = this.known(({ checkouts }) => checkouts[top]);
+      return hints ? hints.checkout(top, earlier) : scanCheckout(context, top, earlier);
+    };
+    const answers = await Promise.all(tops.map(ask));
+    await this.checkingBulk;
     const next: Branch[][] = [];
     for (const [at, top] of tops.entries()) {
       const answer = answers[at];
       const isAnswered = answer && (await this.addRepositoryOf(answer));
       if (!isAnswered) this.unanswered.add(top);
-      next.push(isAnswered ? await this.addCheckout(answer) : [{ folder: top }]);
+      next.push(isAnswered ? this.addCheckout(answer) : [{ folder: top }]);
     }
     return next.flat();
   }
@@ -123,64 +196,89 @@ export class Scanner {
     const { commonFolder } = checkout;
     const earlier = this.known(({ repositories }) => repositories[commonFolder]);
     const repository =
-      this.look.repositories[commonFolder] ?? (await scanRepository(this.context, this.store, checkout, earlier));
-    if (repository) this.look.repositories[commonFolder] = repository;
+      this.repositories[commonFolder] ?? (await scanRepository(this.context, this.storage.store, checkout, earlier));
+    if (repository) this.repositories[commonFolder] = repository;
     return repository !== undefined;
   }
 
-  private async addCheckout({ checkout, otherFiles, otherFolders }: CheckoutScan): Promise<Branch[]> {
+  private addCheckout({ checkout, otherFiles, otherFolders }: CheckoutScan): Branch[] {
     const { top, tracked, index } = checkout;
-    this.look.checkouts[top] = checkout;
+    this.checkouts[top] = checkout;
     for (const path of [...controlFilesOf(checkout), ...foldersAround(Object.keys(tracked), top)]) this.add(path);
     // Git does not list a folder that has taken the place of a tracked file.
     const changed = Object.keys(tracked).filter((path) => !tracked[path]?.entries[0]?.startsWith(SUBMODULE_MODE));
     const inPlaceOfFiles = [...changed, ...index.submodules].flatMap((path) => this.addOrEnter(path));
-    const output = await this.outputAmong(otherFolders, top);
-    for (const folder of output) this.look.skipped[folder] = "regenerable";
+    for (const path of index.converted) this.add(path);
 
-    const folders = unique([...otherFolders, ...inPlaceOfFiles.map(({ folder }) => folder)]);
+    const listed = [...otherFiles, ...otherFolders];
+    for (const path of listed) this.listed.push(path);
+    const isTrackedFolder = (folder: string): boolean => index.folders.some((name) => joinPath(top, name) === folder);
+    const carried = [...this.unchangedBulk.keys()].filter(
+      (each) => isTrackedFolder(each) && this.carryOver(each, listed),
+    );
+    const isWanted = (path: string): boolean => !carried.some((folder) => path.startsWith(`${folder}/`));
+    const folders = unique([...otherFolders.filter(isWanted), ...inPlaceOfFiles.map(({ folder }) => folder)]);
+    const isOutput = groupBy(folders, (folder) => isToolchainOutput(this.context.disk, folder));
+    for (const folder of isOutput.get(true) ?? []) this.outputFolders.push({ folder });
     const looseFiles = groupBy(
-      otherFiles.filter((path) => !hasToolsOwnName(nameOf(path))),
+      otherFiles.filter((path) => isWanted(path) && !hasToolsOwnName(nameOf(path))),
       parentOf,
     );
     return [
-      ...folders.filter((folder) => !output.includes(folder)).map((folder) => ({ folder })),
+      ...(isOutput.get(false) ?? []).map((folder) => ({ folder })),
       ...Array.from(looseFiles, ([folder, files]) => ({ folder, looseFiles: files })),
     ];
   }
 
-  private async outputAmong(folders: readonly string[], top: string): Promise<string[]> {
-    const likely = folders.filter((folder) => isToolchainOutput(this.context.disk, folder));
-    if (likely.every((folder) => this.known(({ skipped }) => skipped[folder]) === "regenerable")) return likely;
-    const stdin = asFields(likely.map((folder) => `./${below(top, folder)}`));
-    const git = new HistoryGit(this.context.machine.env, top);
-    const ignored = await git.fields(["check-ignore", "-z", "--stdin"], { stdin, orNo: true });
-    return likely.filter((folder) => ignored?.includes(`./${below(top, folder)}`));
+  /** Takes a bulk folder over from the last snapshot, if it still holds. `listed` is what git says is untracked. */
+  private carryOver(folder: string, listed: readonly string[]): boolean {
+    const unchanged = this.unchangedBulk.get(folder);
+    if (!unchanged || unchanged.listed !== digestOfListed(folder, listed)) return false;
+    this.bulk[folder] = unchanged.bulk;
+    for (const path of [...unchanged.written, ...this.looseIn(folder)]) this.add(path);
+    for (const [path, why] of Object.entries(this.earlier[0]?.skipped ?? {}))
+      if (isWithin(folder, path)) this.skipped[path] = why;
+    return true;
   }
+
+  /** The untracked files of a bulk folder that the last snapshot lists by themselves. */
+  private looseIn(folder: string): string[] {
+    const { files = {}, checkouts = {} } = this.earlier[0] ?? {};
+    const isTracked = (path: string): boolean => Object.values(checkouts).some(({ tracked }) => tracked[path]);
+    const inside = Object.keys(files).filter((path) => path.startsWith(`${folder}/`));
+    return inside.filter((path) => files[path]?.kind !== "folder" && !isTracked(path));
+  }
+
+  private async packBulk(files: Record<string, Version>, scannedAt: number): Promise<void> {
+    const { context, storage, listed } = this;
+    const tops = [...this.roots, ...Object.keys(this.checkouts)];
+    for (const folder of bulkFoldersAmong(this.walked, tops)) {
+      const isInside = (path: string): boolean => path.startsWith(`${folder}/`);
+      // A folder that is left out for now may fit the next time.
+      const isPartial = Object.entries(this.skipped).some(([path, why]) => isInside(path) && why !== "regenerable");
+      if (isPartial || Object.keys(this.bulk).some(isInside)) continue;
+      const paths = this.walked.filter(isInside);
+      const rankOf = await this.loadRanker();
+      const ranks = new Set(paths.map((path) => (files[path]?.kind === "saved" ? rankOf(path, 0).rank : undefined)));
+      const rank: Rank = RANKS.findLast((each) => ranks.has(each)) ?? "ignored";
+      const bulk = await pack({ folder, paths, listed, rank, scannedAt }, files, context, storage);
+      if (bulk) this.bulk[folder] = bulk;
+    }
+  }
+}
+
+/** Listing a folder is slow, and only tells something where case is ignored. */
+function answersToOtherCase(path: string): boolean {
+  const name = nameOf(path);
+  const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+  return other !== name && exists(joinPath(parentOf(path), other));
 }
 
 /** Its inode lets it be followed when it is renamed. */
-function skippedFolder(folder: string, why: Skip): Version | undefined {
-  const stats = why === "crowded" || why === "unreadable" ? entryAt(folder) : undefined;
-  if (!stats) return undefined;
+function skippedFolder(folder: string, why: "too-many-files" | "unreadable"): Record<string, Version> {
+  const stats = entryAt(folder);
+  if (!stats) return {};
   return {
-    kind: "unsaved",
-    isFolder: true,
-    why: why as "crowded",
-    mode: modeOf(stats),
-    size: 0,
-    stamp: `folder:${stats.ino}`,
+    [folder]: { kind: "unsaved", isFolder: true, why, mode: modeOf(stats), size: 0, stamp: `folder:${stats.ino}` },
   };
-}
-
-/** Why a look knows nothing of an untracked file at this path. Undefined where it would have listed one. */
-export function blindSpotAt(look: Snapshot, path: string): Skip | "outside" | undefined {
-  if (hasToolsOwnName(nameOf(path)) && !look.files[path]) return "regenerable";
-  for (const folder of upwards(path)) {
-    const why = look.skipped[folder];
-    const applies = why === "loose-files" ? folder === parentOf(path) : folder !== path || !look.files[path];
-    if (why && applies) return why;
-    if (look.roots.includes(folder) || look.checkouts[folder]) return undefined;
-  }
-  return "outside";
 }

@@ -1,15 +1,18 @@
-// Where the history looks: at the whole project, and at what a call names beyond that.
+// What the history scans: the whole project, and what a call names beyond that.
 import { worktreeRoots } from "../../project/project.ts";
 import { findRepository } from "../../project/repository.ts";
 import { zoneOf } from "../../project/zones.ts";
 import { entryAt, exists, isFolder, listFolder } from "../../system/files.ts";
 import { isWithin, joinPath, parentOf, upwards } from "../../system/paths.ts";
 import { unique } from "../../system/text.ts";
-import type { CallPlan, HistoryContext, Scope, Snapshot } from "../types.ts";
-import { blindSpotAt } from "./scanner.ts";
+import type { HistoryContext } from "../context.ts";
+import type { Intent } from "../timeline/types.ts";
+import { databaseFileOf, sideFilesOf } from "../units.ts";
+import { blindSpotAt } from "./gaps.ts";
+import type { Scope, Snapshot } from "./types.ts";
 
-/** Named files that the project's look covers too are looked at once more, for their exact bytes and modes, up to here. */
-const MOST_LOOKED_AT_TWICE = 200;
+/** Named files that the project's snapshot covers too are scanned once more, for their exact bytes and modes, up to here. */
+const MOST_SCANNED_TWICE = 200;
 
 /** The home folder is not copied, nor is anything around it. */
 export function isTooWide(folder: string, { machine }: Pick<HistoryContext, "machine">): boolean {
@@ -28,8 +31,8 @@ export function projectRoots(context: HistoryContext): string[] {
   return unique(roots.map(wider)).filter((root) => !isTooWide(root, context));
 }
 
-/** What a call may change that `project` does not hold. A file tool is given no look at the project. */
-export function scopeOfCall(plan: CallPlan, project: Snapshot | undefined, context: HistoryContext): Scope {
+/** What a call may change that `project` does not hold. A file tool is given no snapshot of the project. */
+export function scopeOfCall(plan: Intent, project: Snapshot | undefined, context: HistoryContext): Scope {
   const roots: string[] = [];
   const paths: string[] = [];
   const isCovered = (path: string): boolean =>
@@ -37,14 +40,17 @@ export function scopeOfCall(plan: CallPlan, project: Snapshot | undefined, conte
   for (const path of [...plan.named, ...(plan.mentioned ?? [])]) {
     const isNamedFolder = entryAt(path)?.isDirectory() ?? false;
     if (isCovered(path)) {
-      if (!isNamedFolder && plan.named.length <= MOST_LOOKED_AT_TWICE) paths.push(path);
+      if (plan.named.length <= MOST_SCANNED_TWICE) paths.push(path);
     } else if (plan.reach === "file") paths.push(path, ...missingFoldersAround(path));
     else if (isWorthKeeping(path, isNamedFolder, project, context)) {
-      roots.push(path);
+      const database = databaseFileOf(path, exists);
+      roots.push(path, ...(database === undefined ? [] : [database, ...sideFilesOf(database)]));
       paths.push(...missingFoldersAround(path));
     }
   }
-  for (const folder of plan.reach === "anything" ? plan.folders.filter((each) => !isCovered(each)) : []) {
+  for (const folder of plan.reach === "anything" || plan.reach === "git"
+    ? plan.folders.filter((each) => !isCovered(each))
+    : []) {
     const workplace = workplaceAround(folder, project, context);
     if (workplace) roots.push(workplace);
     else if (folder === context.machine.home) paths.push(...visibleFilesIn(folder));

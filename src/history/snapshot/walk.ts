@@ -6,7 +6,7 @@ import { hasToolsOwnName, isRegenerableFolder } from "../../project/regenerable.
 import { codeOf } from "../../system/errors.ts";
 import { joinPath } from "../../system/paths.ts";
 import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
-import type { Skip } from "../types.ts";
+import type { Skip } from "./types.ts";
 
 /** A folder that is to be listed. With `looseFiles`, git has done that, and only those count. */
 export interface Branch {
@@ -27,6 +27,8 @@ export interface WalkRules {
   readonly isOwn: (folder: string) => boolean;
   /** False for a checkout about which git gave no answer. */
   readonly mayAskGit: (folder: string) => boolean;
+  /** True for a folder whose content is known without listing it. */
+  readonly isKnown: (folder: string) => boolean;
 }
 
 interface Listing {
@@ -92,7 +94,7 @@ class FairWalk {
     const queue = [branch];
     for (const next of queue) {
       const content = this.contentOf(next, most - size);
-      if (content === "crowded" || content === "loose-files") return Number.POSITIVE_INFINITY;
+      if (content === "too-many-files" || content === "loose-files") return Number.POSITIVE_INFINITY;
       if (typeof content === "string") continue;
       size += countOf(content);
       for (const inner of content.branches) queue.push(inner);
@@ -105,15 +107,16 @@ class FairWalk {
     if (looseFiles) return looseFiles.length > most ? "loose-files" : { files: looseFiles, branches: [] };
     const content = this.known.get(branch) ?? this.read(branch.folder, most);
     // With a larger share, a crowded folder may fit after all.
-    if (content !== "crowded") this.known.set(branch, content);
-    return typeof content === "object" && countOf(content) > most ? "crowded" : content;
+    if (content !== "too-many-files") this.known.set(branch, content);
+    return typeof content === "object" && countOf(content) > most ? "too-many-files" : content;
   }
 
   private read(folder: string, most: number): Content {
-    const { disk, isOwn, mayAskGit } = this.rules;
+    const { disk, isOwn, mayAskGit, isKnown } = this.rules;
     if (isOwn(folder)) return "own";
     if (disk.exists(`${folder}/.git`) && mayAskGit(folder)) return "checkout";
     if (isRegenerableFolder(disk, folder)) return "regenerable";
+    if (isKnown(folder)) return { files: [], branches: [] };
     try {
       return list(folder, most);
     } catch (error) {
@@ -128,7 +131,7 @@ function countOf({ files, branches }: Listing): number {
 }
 
 /** Unlike `readdir`, this can stop early in a folder of a million files. */
-function list(folder: string, most: number): Listing | "crowded" {
+function list(folder: string, most: number): Listing | "too-many-files" {
   const listing = { files: [] as string[], branches: [] as Branch[] };
   const handle = opendirSync(rawPath(folder), { encoding: "latin1", bufferSize: 256 });
   try {
@@ -137,7 +140,7 @@ function list(folder: string, most: number): Listing | "crowded" {
       if (item.isDirectory()) {
         if (name !== ".git") listing.branches.push({ folder: joinPath(folder, name) });
       } else if (!hasToolsOwnName(name)) listing.files.push(joinPath(folder, name));
-      if (countOf(listing) > most) return "crowded";
+      if (countOf(listing) > most) return "too-many-files";
     }
     return listing;
   } finally {

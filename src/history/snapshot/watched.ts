@@ -1,19 +1,28 @@
-// What a process that stays remembers between its looks at a project. The scan is the truth: a watch only says which
+// What a process that stays remembers between its scans of a project. The scan is the truth: a watch only says which
 // parts of the last one still hold.
 import { isDeepStrictEqual } from "node:util";
-import { entryAt, stampFrom, stampOf, walk } from "../../system/files.ts";
+import { entryAt, stampFrom, walk } from "../../system/files.ts";
 import { isWithin, nameOf } from "../../system/paths.ts";
 import type { Watch } from "../../system/watch.ts";
-import type { Checkout, HistoryContext, Latest, Snapshot } from "../types.ts";
+import type { HistoryContext } from "../context.ts";
+import { readMetadata } from "../store/metadata.ts";
+import { checkBulk, foldersInBulk } from "./bulk.ts";
 import { type CheckoutScan, scanCheckout } from "./checkout.ts";
+import { isPending } from "./gaps.ts";
 import { rescan } from "./rescan.ts";
-import type { CheckoutSource } from "./scanner.ts";
+import type { Hints } from "./scanner.ts";
+import type { Checkout, Snapshot } from "./types.ts";
+
+export interface Latest {
+  readonly id: string;
+  readonly snapshot: Snapshot;
+}
 
 const READER = "history";
-/** Git writes these in its own folder without changing anything that a look holds. */
+/** Git writes these in its own folder without changing anything that a snapshot holds. */
 const GITS_NOTES = /\.lock$|^(FETCH_HEAD|ORIG_HEAD|COMMIT_EDITMSG|gc\.(log|pid))$/;
 const GIT_SUBFOLDERS = ["info", "hooks", "worktrees", "objects/info", "logs/refs", "reftable", "refs"];
-/** A write through `mmap` or another hard link raises no event. So this many saved files are checked at every look. */
+/** A write through `mmap` or another hard link raises no event. So this many saved files are checked at every scan. */
 const MOST_CHECKED = 200;
 
 const known = new WeakMap<Watch, WatchedProject>();
@@ -27,7 +36,7 @@ export function watchedProject({ watch }: HistoryContext): WatchedProject | unde
 
 export class WatchedProject {
   private readonly watch: Watch;
-  /** What git said at the last look, by the top of each checkout. */
+  /** What git said at the last scan, by the top of each checkout. */
   private answers = new Map<string, CheckoutScan>();
   private kept: { readonly latest: Latest; readonly conditions: string } | undefined;
 
@@ -35,50 +44,58 @@ export class WatchedProject {
     this.watch = watch;
   }
 
-  /** The latest look, if a new one would be the same. */
+  /** The latest snapshot, if a new one would be the same. */
   async unchanged(context: HistoryContext, roots: readonly string[]): Promise<Latest | undefined> {
     const { kept } = this;
-    const isSame = (await this.isQuiet()) && kept?.conditions === conditionsOf(context, roots);
-    return isSame && kept === this.kept && isAsSaved(kept.latest.look, MOST_CHECKED) ? kept.latest : undefined;
+    const latest = readMetadata(context.state.history).latest?.snapshot;
+    // Another process may have taken a snapshot since.
+    const isSame =
+      (await this.isQuiet()) && kept?.latest.id === latest && kept?.conditions === conditionsOf(context, roots);
+    return isSame && kept === this.kept && isAsSaved(kept.latest.snapshot, MOST_CHECKED) ? kept.latest : undefined;
   }
 
-  /** Takes a look in which git is asked only about what has changed, and then watches all that it has covered. */
-  async look(context: HistoryContext, take: (source: CheckoutSource) => Promise<Snapshot>): Promise<Snapshot> {
+  /** Has a scan ask git only about what has changed, and then watches all that it has covered. */
+  async scan(context: HistoryContext, take: (hints: Hints) => Promise<Snapshot>): Promise<Snapshot> {
     await this.watch.settle();
-    const changes = this.worthKnowing(this.watch.take(READER));
+    const heard = this.worthKnowing(this.watch.take(READER));
     const earlier = this.answers;
-    // Should this look fail, the changes are spent, and nothing of the last one may be used again.
+    const changes = earlier.size > 0 ? heard : undefined;
+    // Should this scan fail, the changes are spent, and nothing of the last one may be used again.
     this.forget();
     const answers = new Map<string, CheckoutScan>();
-    const look = await take(async (top, checkout) => {
+    const checkout: Hints["checkout"] = async (top, known) => {
       const last = earlier.get(top);
       const updated = last && changes && (await rescan(context, last, changes));
-      const answer = updated ?? (await scanCheckout(context, top, checkout));
+      const answer = updated ?? (await scanCheckout(context, top, known));
       if (answer) answers.set(top, answer);
       return answer;
-    });
-    await this.watch.cover(foldersOf(look));
+    };
+    const snapshot = await take({ checkout, changes });
+    await this.watch.cover(foldersOf(snapshot, context));
     this.answers = answers;
-    return look;
+    return snapshot;
   }
 
   /** To be called once `latest` has been written. */
   keep(context: HistoryContext, latest: Latest): void {
-    const isWhole = Object.values(latest.look.files).every(
-      (version) => version.kind !== "unsaved" || !/^(slow|restless|disk)$/.test(version.why),
-    );
-    this.kept = isWhole ? { latest, conditions: conditionsOf(context, latest.look.roots) } : undefined;
+    const isWhole = !Object.values(latest.snapshot.files).some(isPending);
+    this.kept = isWhole ? { latest, conditions: conditionsOf(context, latest.snapshot.roots) } : undefined;
   }
 
   /** Scans in full, without the history's lock. If that finds what no event told of, the watch is not trusted again. */
   async verify(context: HistoryContext): Promise<void> {
     const { answers, kept } = this;
     if (!kept || !(await this.isQuiet())) return;
-    if (!isAsSaved(kept.latest.look, Number.POSITIVE_INFINITY)) this.kept = undefined;
+    const { snapshot } = kept.latest;
+    if (!isAsSaved(snapshot, Number.POSITIVE_INFINITY)) this.kept = undefined;
     let isSame = true;
     for (const [top, answer] of answers) {
       const scanned = await scanCheckout(context, top, answer.checkout);
       isSame &&= !scanned || isDeepStrictEqual(essenceOf(scanned), essenceOf(answer));
+    }
+    for (const [folder, bulk] of Object.entries(snapshot.bulk)) {
+      const written = (await checkBulk(folder, bulk, context))?.written ?? [];
+      isSame &&= written.every((path) => snapshot.files[path]);
     }
     if (!isSame && (await this.isQuiet()) && answers === this.answers) this.watch.giveUp("a change raised no event");
   }
@@ -101,9 +118,9 @@ export class WatchedProject {
   }
 }
 
-/** All else that a look depends on. Another process may have taken one since. */
-function conditionsOf({ state, config }: HistoryContext, roots: readonly string[]): string {
-  return JSON.stringify([stampOf(state.history.latestLook), config.undo.maxMegabytes, roots]);
+/** All else that a snapshot depends on. */
+function conditionsOf({ config }: HistoryContext, roots: readonly string[]): string {
+  return JSON.stringify([config.undo.maxMegabytes, roots]);
 }
 
 function isAsSaved({ files }: Snapshot, most: number): boolean {
@@ -123,13 +140,14 @@ function essenceOf({ checkout: { commit, tracked }, otherFiles, otherFolders }: 
 }
 
 /** Each comes after the folder that holds it. */
-function foldersOf({ files, checkouts }: Snapshot): Set<string> {
+function foldersOf({ files, checkouts, bulk }: Snapshot, context: HistoryContext): Set<string> {
   const walked = Object.keys(files).filter((path) => files[path]?.kind === "folder");
   const tracked = Object.values(checkouts).flatMap(({ top, index }) => [
     top,
     ...index.folders.map((name) => `${top}/${name}`),
   ]);
-  return new Set([...walked, ...tracked, ...Object.values(checkouts).flatMap(gitFoldersOf)].sort());
+  const packed = Object.entries(bulk).flatMap(([folder, each]) => foldersInBulk(folder, each, context));
+  return new Set([...walked, ...tracked, ...packed, ...Object.values(checkouts).flatMap(gitFoldersOf)].sort());
 }
 
 function gitFoldersOf({ gitFolder, commonFolder }: Checkout): string[] {

@@ -1,144 +1,85 @@
-// Keeps the history within undo.keepDays and its size. It runs on a new day and when the history is full, and then frees
-// enough to last a while, so that a call does not pay for the history's length.
-import type { Version } from "../../core/work.ts";
-import { entryAt, exists, namesIn, readJson, remove, walk } from "../../system/files.ts";
-import { nameOf } from "../../system/paths.ts";
-import { allSeqs, entryFile, openCalls, readEntry } from "../timeline/journal.ts";
-import type { Entry, HistoryContext, Snapshot } from "../types.ts";
-import { roomFor, type Store } from "./store.ts";
+// Keeps one history within its days and its size. It frees enough to last a while, so that a call does not pay for the
+// history's length.
+import { entryAt, namesIn, remove, walk } from "../../system/files.ts";
+import type { StoreContext } from "../context.ts";
+import { mirrorFolder } from "../git.ts";
+import type { Journal } from "../timeline/journal.ts";
+import { roomFor } from "./copies.ts";
+import { takeInventory, unsharedObjectsIn } from "./inventory.ts";
+import type { Store } from "./store.ts";
 
-interface Stored {
-  readonly path: string;
+export interface Bounds {
   readonly bytes: number;
-  readonly time: number;
+  /** The days of use that have expired. */
+  readonly expiredDays: number;
+  /** Even the copies of what the project holds now may go. The next scan makes them again. */
+  readonly isIdle?: boolean;
 }
 
-/** The whole history may take this many times undo.maxMegabytes. */
-export const TOTAL_IN_LOOKS = 5;
-const FILLED_AFTER_CLEANUP = 0.8;
+export const FILLED_AFTER_CLEANUP = 0.8;
 
-function limitOf({ config }: HistoryContext): number {
-  return config.undo.maxMegabytes * 2 ** 20 * TOTAL_IN_LOOKS;
-}
+export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, context: StoreContext): Promise<void> {
+  const { metadata, paths } = store;
+  const keptSince = expire(store, journal, bounds.expiredDays);
+  const rooms = roomOfEachFile(context);
+  const isFull = sum(rooms.values()) > bounds.bytes;
+  const target = isFull ? bounds.bytes * FILLED_AFTER_CLEANUP : Number.POSITIVE_INFINITY;
+  const holdings = await takeInventory(
+    journal,
+    metadata,
+    { keptSince, mostAhead: bounds.bytes / 4, isRanked: isFull },
+    context,
+  );
 
-/** Only days of use count, so that neither a holiday nor a clock that jumps deletes anything. */
-function expiredDays({ ledger }: Store, { config }: HistoryContext): number {
-  return Math.max(0, ledger.days.length - 1 - Math.ceil(config.undo.keepDays));
-}
-
-export function isDueForCleanup(store: Store, context: HistoryContext): boolean {
-  return store.needsMeasuring || store.ledger.bytes > limitOf(context) || expiredDays(store, context) > 0;
-}
-
-export function cleanUp(store: Store, context: HistoryContext): void {
-  const { ledger, paths } = store;
-  const target = limitOf(context) * FILLED_AFTER_CLEANUP;
-  const inUse = hashesInUse(store, context);
-  const evict = (files: readonly Stored[]): void => {
-    for (const { path, bytes } of files) {
-      if (ledger.bytes <= target) return;
-      if (inUse.has(nameOf(path))) continue;
-      remove(path);
-      ledger.bytes -= bytes;
+  const kept = new Set<string>();
+  let [bytes, lacksPresent] = [0, false];
+  for (const { worth, files } of holdings) {
+    const added = new Set(files.filter((file) => !kept.has(file)));
+    const room = sum(Array.from(added, (file) => rooms.get(file) ?? 0));
+    const mustStay = worth === "needed" || (worth === "present" && !bounds.isIdle);
+    if (!mustStay && room > 0 && bytes + room > target) {
+      lacksPresent ||= worth === "present";
+      continue;
     }
-  };
-  // Mostly the large copies make room enough, and then the journal need not be read.
-  const isOnlyFull = !store.needsMeasuring && ledger.mirrorBytes === 0 && expiredDays(store, context) === 0;
-  if (isOnlyFull) evict(oldestFirst(paths.largeCopies));
-  if (isOnlyFull && ledger.bytes <= target) return;
+    for (const file of added) kept.add(file);
+    // What is left of a wiped project takes nothing from the rest.
+    if (!(worth === "needed" && files[0]?.startsWith(paths.mirrors))) bytes += room;
+  }
 
-  const keptSince = expire(store, context);
-  const entries = allSeqs(paths).flatMap((seq) => readEntry(context.state, seq) ?? []);
-  removeUnreferenced(store, new Set([...inUse, ...entries.flatMap(hashesInEntry)]));
-  const objects = unsharedObjects(store, entries, keptSince);
-  ledger.mirrorBytes = sum(objects);
-  const counted = [paths.entries, paths.smallCopies, paths.largeCopies, context.state.snapshots];
-  ledger.bytes = ledger.mirrorBytes + roomFor(entryAt(paths.latestLook)?.size ?? 0) + sum(counted.flatMap(oldestFirst));
-  if (ledger.bytes <= limitOf(context) && !isOnlyFull) return;
-
-  evict(objects.filter(({ path }) => path.endsWith(".pack")));
-  removeIndexesWithoutPack(objects);
-  ledger.mirrorBytes = sum(objects.filter(({ path }) => exists(path)));
-  evict(oldestFirst(paths.largeCopies));
-  evict(namesIn(context.state.snapshots).map((id) => wholeFolder(`${context.state.snapshots}/${id}`)));
-  evict(oldestFirst(paths.smallCopies));
-  evict(entries.slice(0, -1).map(({ seq }) => stored(entryFile(paths, seq))));
+  if (lacksPresent && metadata.latest) metadata.latest = { ...metadata.latest, lacksCopies: true };
+  store.saveMetadata();
+  for (const file of rooms.keys()) if (!kept.has(file)) store.remove(file);
+  remove(paths.drafts);
+  const roomOf = (files: Iterable<string>): number => sum(Array.from(files, (file) => rooms.get(file) ?? 0));
+  metadata.bytes = roomOf(kept);
+  metadata.mirrorBytes = roomOf([...kept].filter((file) => file.startsWith(paths.mirrors)));
+  metadata.bytesAfterCleanup = metadata.bytes;
 }
 
-/** Removes the entries of the days that have expired. Gives the time since which things are kept. */
-function expire(store: Store, context: HistoryContext): number {
-  const { ledger, paths } = store;
-  const expired = ledger.days.splice(0, expiredDays(store, context));
-  const [firstKept] = ledger.days;
+/** Of all that takes room of its own. */
+export function roomOfEachFile(context: Pick<StoreContext, "state">): Map<string, number> {
+  const { operations, snapshots, smallCopies, largeCopies, chunkLists, mirrors } = context.state.history;
+  const own = [operations, snapshots, smallCopies, largeCopies, chunkLists].flatMap((folder) => [...walk(folder)]);
+  const files = [
+    ...own.flatMap(({ path, entry }) => (entry.isFile() ? path : [])),
+    ...namesIn(mirrors).flatMap((name) => unsharedObjectsIn(mirrorFolder(context, name))),
+  ];
+  return new Map(files.map((file) => [file, roomFor(entryAt(file)?.size ?? 0)]));
+}
+
+/** Removes the operations of the days that have expired. Gives the time since which things are kept. */
+function expire(store: Store, journal: Journal, days: number): number {
+  const expired = store.metadata.days.splice(0, days);
+  const [firstKept] = store.metadata.days;
   if (expired.length === 0 || !firstKept) return 0;
-  for (const seq of allSeqs(paths)) if (seq < firstKept.seq) remove(entryFile(paths, seq));
-  for (const call of openCalls(paths)) if (call.seq < firstKept.seq - 1) remove(paths.openCall(call.key));
-  // What 0.1.0 saved is older than the history's first day.
-  remove(context.state.snapshots);
+  for (const seq of journal.allSeqs()) if (seq < firstKept.seq) store.remove(journal.fileOf(seq));
+  for (const call of journal.openCalls())
+    if (call.seq < firstKept.seq - 1 || call.beganAt < (expired.at(-1)?.time ?? 0)) journal.close(call);
   return firstKept.time;
 }
 
-/** What the next call and the next undo need. */
-function hashesInUse({ paths, ledger }: Store, { state }: HistoryContext): Set<string> {
-  const latest = readJson<{ look?: Snapshot }>(paths.latestLook)?.look;
-  const looks = [...(latest ? [latest] : []), ...openCalls(paths).map(({ own }) => own)];
-  const newest = readEntry(state, ledger.lastSeq);
-  return new Set([
-    ...looks.flatMap(({ files }) => Object.values(files).flatMap(hashesIn)),
-    ...(newest ? hashesInEntry(newest) : []),
-  ]);
-}
-
-function hashesInEntry({ files }: Entry): string[] {
-  return files.flatMap(({ before, after }) => [...hashesIn(before), ...hashesIn(after)]);
-}
-
-function hashesIn(version: Version): string[] {
-  const copy = version.kind === "unsaved" ? version.olderCopy : version;
-  return copy?.kind === "saved" ? [copy.hash] : [];
-}
-
-function removeUnreferenced({ paths }: Store, referenced: ReadonlySet<string>): void {
-  remove(paths.drafts);
-  for (const { path } of [paths.smallCopies, paths.largeCopies].flatMap(oldestFirst))
-    if (!referenced.has(nameOf(path))) remove(path);
-}
-
-/**
- * The git objects that take room, since no repository links to them any more. All that is left of a wiped repository is
- * neither counted nor evicted while its entry lasts: it took that room before.
- */
-function unsharedObjects({ paths }: Store, entries: readonly Entry[], keptSince: number): Stored[] {
-  const wiped = new Set(
-    entries.flatMap(({ git }) => git.flatMap(({ kind, mirror }) => (kind === "lost" ? mirror : []))),
-  );
-  const mirrors = namesIn(paths.mirrors).filter((name) => !wiped.has(name));
-  const objects = mirrors.flatMap((name) => oldestFirst(`${paths.mirrors}/${name}/objects`));
-  const unshared = objects.filter(({ path }) => entryAt(path)?.nlink === 1);
-  // Losing a link changes a file's ctime.
-  const expired = new Set(unshared.filter(({ path }) => (entryAt(path)?.ctimeMs ?? 0) < keptSince));
-  for (const { path } of expired) remove(path);
-  return unshared.filter((object) => !expired.has(object));
-}
-
-function removeIndexesWithoutPack(objects: readonly Stored[]): void {
-  for (const { path } of objects) if (path.endsWith(".idx") && !exists(path.replace(/idx$/, "pack"))) remove(path);
-}
-
-function stored(path: string): Stored {
-  const stats = entryAt(path);
-  return { path, bytes: roomFor(stats?.size ?? 0), time: stats?.mtimeMs ?? 0 };
-}
-
-function wholeFolder(path: string): Stored {
-  return { ...stored(path), bytes: sum(oldestFirst(path)) };
-}
-
-function oldestFirst(folder: string): Stored[] {
-  const files = [...walk(folder)].filter(({ entry }) => !entry.isDirectory());
-  return files.map(({ path }) => stored(path)).sort((one, other) => one.time - other.time);
-}
-
-function sum(files: readonly Stored[]): number {
-  return files.reduce((total, { bytes }) => total + bytes, 0);
+export function sum(numbers: Iterable<number>): number {
+  let total = 0;
+  for (const each of numbers) total += each;
+  return total;
 }

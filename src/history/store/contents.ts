@@ -1,20 +1,29 @@
-// Gets at the bytes of versions. The history's copies are files already, and git writes out what a commit holds.
-import { readFileSync, readlinkSync } from "node:fs";
+// Gets at the bytes of versions: the history's own copies, and what a commit holds, in the form that the working tree had.
+import { chmodSync, constants, copyFileSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import type { CommittedVersion, Version } from "../../core/work.ts";
-import { entryAt, makePrivateFolder, remove, uniqueName } from "../../system/files.ts";
+import { findRepository } from "../../project/repository.ts";
+import { entryAt, exists, makePrivateFolder, remove, uniqueName, writePrivate } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
 import { bytesOfName, rawPath } from "../../system/raw-names.ts";
 import { groupBy } from "../../system/text.ts";
-import { asFields, gitInMirror, gitWithMirror, type HistoryGit } from "../git.ts";
-import type { HistoryContext } from "../types.ts";
-import { copyPath, hasCopy } from "./store.ts";
+import type { HistoryContext } from "../context.ts";
+import { alsoReading, asFields, gitInMirror, gitWithMirror, type HistoryGit, mirrorFolder } from "../git.ts";
+import { fileOfCopy } from "./copies.ts";
+import { lfsObjectIn } from "./mirror.ts";
 
 export interface VersionAt {
   readonly path: string;
   readonly version: Version;
 }
 
+interface CommittedAt extends VersionAt {
+  readonly version: CommittedVersion;
+}
+
 const WRITING_MS = 30 * 60_000;
+const NO_CONVERSION = "* -text -filter -ident -working-tree-encoding\n";
+const LFS_POINTER = /^version https:\/\/git-lfs\.\S+\noid sha256:([\da-f]{64})\n/;
+const LARGEST_TEXT = 256 * 2 ** 20;
 
 export async function withContents<T>(
   context: HistoryContext,
@@ -34,7 +43,8 @@ export class Contents {
   /** Private, and removed afterwards. */
   readonly folder: string;
   private readonly context: HistoryContext;
-  private readonly written = new Map<string, string>();
+  private readonly files = new Map<string, string | undefined>();
+  private readonly inexact = new Set<string>();
 
   constructor(context: HistoryContext) {
     this.context = context;
@@ -48,10 +58,19 @@ export class Contents {
 
   /** A file or a symlink with this content. Undefined if the history does not have it, or no longer does. */
   fileOf({ path, version }: VersionAt): string | undefined {
-    const { history } = this.context.state;
-    if (version.kind === "saved") return hasCopy(history, version) ? copyPath(history, version) : undefined;
-    const file = version.kind === "committed" ? this.written.get(keyOf(path, version)) : undefined;
-    return file !== undefined && entryAt(file) ? file : undefined;
+    if (version.kind === "committed") return this.files.get(keyOf({ path, version }));
+    if (version.kind !== "saved") return undefined;
+    if (!this.files.has(version.hash))
+      this.files.set(
+        version.hash,
+        fileOfCopy(this.context.state.history, version, () => this.newPath()),
+      );
+    return this.files.get(version.hash);
+  }
+
+  /** False where git converts the file, and the form that it had cannot be made again or is not known. */
+  isExact({ path, version }: VersionAt): boolean {
+    return version.kind !== "committed" || !this.inexact.has(keyOf({ path, version }));
   }
 
   /** A symlink's are those of its target. What is absent has none. */
@@ -59,7 +78,7 @@ export class Contents {
     const { version } = at;
     if (version.kind === "absent") return Buffer.alloc(0);
     if (version.kind === "link") return bytesOfName(version.target);
-    const file = this.fileOf(at);
+    const file = version.kind === "saved" && version.size > maxBytes ? undefined : this.fileOf(at);
     const stats = file === undefined ? undefined : entryAt(file);
     if (file === undefined || !stats || stats.size > maxBytes) return undefined;
     return stats.isSymbolicLink() ? readlinkSync(rawPath(file), "buffer") : readFileSync(rawPath(file));
@@ -67,54 +86,95 @@ export class Contents {
 
   async fetch(wanted: readonly VersionAt[]): Promise<void> {
     const committed = wanted.flatMap(({ path, version }) => (version.kind === "committed" ? { path, version } : []));
-    const distinct = new Map(committed.map((each) => [keyOf(each.path, each.version), each]));
-    for (const group of groupBy(distinct.values(), ({ version }) => version.top).values()) {
-      for (const batch of withoutClashes(group)) await this.checkOut(batch);
+    const distinct = new Map(committed.map((each) => [keyOf(each), each]));
+    for (const group of groupBy(distinct.values(), ({ version }) => version.top).values())
+      for (const batch of withoutClashes(group)) await this.fetchFromGit(batch);
+  }
+
+  private async fetchFromGit(batch: readonly CommittedAt[]): Promise<void> {
+    const place = batch[0]?.version;
+    if (!place) return;
+    const mirror = mirrorFolder(this.context, place.mirror);
+    const repository = findRepository(place.top)?.commonFolder;
+    if (exists(mirror) && !exists(`${mirror}/info/attributes`))
+      writePrivate(`${mirror}/info/attributes`, NO_CONVERSION);
+    const variables = repository === undefined ? {} : alsoReading(repository);
+    const blobOf = await this.checkOut(batch, (folder) =>
+      gitInMirror(this.context, place.mirror, [`--work-tree=${folder}`], variables),
+    );
+    for (const each of batch)
+      this.files.set(keyOf(each), this.formOfSize(blobOf(each), each.version.size, [mirror, repository ?? mirror]));
+
+    // What is left can only be had as a checkout would write it today.
+    const rest = batch.filter((each) => this.files.get(keyOf(each)) === undefined);
+    if (rest.length === 0) return;
+    const convertedOf = await this.checkOut(rest, () => gitWithMirror(this.context, place));
+    for (const each of rest) {
+      const [blob, converted] = [blobOf(each), convertedOf(each)];
+      const file = converted ?? blob;
+      this.files.set(keyOf(each), file);
+      const expected = each.version.size ?? (blob === undefined ? undefined : entryAt(blob)?.size);
+      if (file !== undefined && expected !== undefined && entryAt(file)?.size !== expected)
+        this.inexact.add(keyOf(each));
     }
   }
 
-  /** Through an index of our own, so that git converts line ends and runs filters as a checkout would. */
-  private async checkOut(batch: readonly { path: string; version: CommittedVersion }[]): Promise<void> {
-    const place = batch[0]?.version;
-    if (!place) return;
+  /** The forms in which git checks a file out all differ in size: as it is, from Git LFS, and with CRLF line ends. */
+  private formOfSize(
+    blob: string | undefined,
+    size: number | undefined,
+    gitFolders: readonly string[],
+  ): string | undefined {
+    const stats = blob === undefined ? undefined : entryAt(blob);
+    if (blob === undefined || !stats || stats.isSymbolicLink() || stats.size === (size ?? 0)) return blob;
+    if (size === undefined || stats.size > LARGEST_TEXT) return undefined;
+    const text = readFileSync(rawPath(blob), "latin1");
+    const id = text.match(LFS_POINTER)?.[1];
+    const inLfs =
+      id && gitFolders.map((folder) => lfsObjectIn(folder, id)).find((file) => entryAt(file)?.size === size);
+    const withCrlf = text.replace(/\r?\n/g, "\r\n");
+    if (!inLfs && withCrlf.length !== size) return undefined;
+    const file = this.newPath();
+    if (inLfs) copyFileSync(inLfs, file, constants.COPYFILE_FICLONE);
+    else writeFileSync(file, withCrlf, "latin1");
+    chmodSync(file, stats.mode);
+    return file;
+  }
+
+  /** Through an index of our own. Gives the place of each file that git could write. */
+  private async checkOut(
+    batch: readonly CommittedAt[],
+    gitFor: (folder: string) => HistoryGit,
+  ): Promise<(at: CommittedAt) => string | undefined> {
     const folder = this.newPath();
     makePrivateFolder(folder);
-    const nameOf = (path: string): string => below(place.top, path) ?? "";
-    const stdin = asFields(
-      batch.map(({ path, version }) => `${version.mode.toString(8)} ${version.hash} 0\t${nameOf(path)}`),
-    );
-    const writeWith = async (git: HistoryGit): Promise<boolean> => {
-      const options = { variables: { GIT_INDEX_FILE: this.newPath() }, timeoutMs: WRITING_MS };
-      // A split index would put its shared part into the user's .git.
-      const filled = await git.bytes(["-c", "core.splitIndex=false", "update-index", "-z", "--index-info"], {
-        ...options,
-        stdin,
-      });
-      return !!filled && !!(await git.bytes(["checkout-index", "--all", "--force", `--prefix=${folder}/`], options));
-    };
-    if (!(await writeWith(gitWithMirror(this.context, place))))
-      await writeWith(gitInMirror(this.context, place.mirror, [`--work-tree=${folder}`]));
-    for (const { path, version } of batch) this.written.set(keyOf(path, version), `${folder}/${nameOf(path)}`);
+    const nameOf = ({ path, version }: CommittedAt): string => below(version.top, path) ?? "";
+    const stdin = asFields(batch.map((at) => `${at.version.mode.toString(8)} ${at.version.hash} 0\t${nameOf(at)}`));
+    const git = gitFor(folder);
+    const options = { variables: { GIT_INDEX_FILE: this.newPath() }, timeoutMs: WRITING_MS };
+    // A split index would put its shared part into the user's .git.
+    await git.bytes(["-c", "core.splitIndex=false", "update-index", "-z", "--index-info"], { ...options, stdin });
+    await git.bytes(["checkout-index", "--all", "--force", `--prefix=${folder}/`], options);
+    return (at): string | undefined => (exists(`${folder}/${nameOf(at)}`) ? `${folder}/${nameOf(at)}` : undefined);
   }
 }
 
-function keyOf(path: string, { mode, hash }: CommittedVersion): string {
-  return `${mode} ${hash} ${path}`;
+function keyOf({ path, version: { mode, hash, size } }: CommittedAt): string {
+  return `${mode} ${hash} ${size} ${path}`;
 }
 
-/** An index holds one version of a path, and cannot hold both a file and something below it. */
+/** An index holds one version of a path, and cannot hold both a file and something below it. A disk may ignore case. */
 function withoutClashes<T extends VersionAt>(items: readonly T[]): T[][] {
   const batches: { items: T[]; files: Set<string>; folders: Set<string> }[] = [];
   for (const item of items) {
-    const folders = Array.from(item.path.matchAll(/\//g), ({ index }) => item.path.slice(0, index));
+    const path = item.path.toLowerCase();
+    const folders = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
     const fits = (batch: (typeof batches)[number]): boolean =>
-      !batch.files.has(item.path) &&
-      !batch.folders.has(item.path) &&
-      !folders.some((folder) => batch.files.has(folder));
+      !batch.files.has(path) && !batch.folders.has(path) && !folders.some((folder) => batch.files.has(folder));
     const batch = batches.find(fits) ?? { items: [], files: new Set<string>(), folders: new Set<string>() };
     if (batch.items.length === 0) batches.push(batch);
     batch.items.push(item);
-    batch.files.add(item.path);
+    batch.files.add(path);
     for (const folder of folders) batch.folders.add(folder);
   }
   return batches.map((batch) => batch.items);

@@ -2,16 +2,19 @@
 // each takes no room. The links lie in a bare repository of the history's own, where git can read them.
 import { constants, copyFileSync, linkSync, mkdirSync, renameSync } from "node:fs";
 import { codeOf } from "../../system/errors.ts";
-import { entryAt, exists, makePrivateFolder, namesIn, uniqueName, writePrivate } from "../../system/files.ts";
+import { entryAt, exists, makePrivateFolder, namesIn, uniqueName, walk, writePrivate } from "../../system/files.ts";
 import { parentOf } from "../../system/paths.ts";
+import type { HistoryContext } from "../context.ts";
 import { mirrorFolder } from "../git.ts";
-import type { HistoryContext, Mirror } from "../types.ts";
+import type { Mirror } from "../snapshot/types.ts";
 import { signatureOf } from "../versions.ts";
-import { roomFor, type Store } from "./store.ts";
+import { roomFor } from "./copies.ts";
+import type { Store } from "./store.ts";
 
 const OBJECT_FOLDER = /^([\da-f]{2}|pack)$/;
 /** Not git's temporary files, nor its indexes over several packs, which can be rewritten. */
 const OBJECT_FILE = /^([\da-f]{38,62}|(pack|loose)-[\da-f]+\.(pack|idx|promisor))$/;
+const LFS_OBJECTS = "lfs/objects";
 const SHA256_LENGTH = 64;
 
 export function updateMirror(
@@ -23,7 +26,7 @@ export function updateMirror(
 ): Mirror {
   const [source, folder] = [`${commonFolder}/objects`, mirrorFolder(context, earlier.name)];
   const isThere = exists(`${folder}/HEAD`);
-  if (!isThere) makeBareRepository(folder, someCommit?.length === SHA256_LENGTH);
+  if (!isThere) makeBareRepository(context, earlier.name, someCommit?.length === SHA256_LENGTH);
   const linked: Record<string, string> = {};
   const unlinkable: string[] = [];
   for (const part of namesIn(source).filter((name) => OBJECT_FOLDER.test(name))) {
@@ -36,14 +39,44 @@ export function updateMirror(
     if (missing.length > 0) makePrivateFolder(`${folder}/objects/${part}`);
     unlinkable.push(...missing.filter((name) => !tryLink(`${source}/${name}`, `${folder}/objects/${name}`)));
   }
+  linkLfsObjects(commonFolder, folder, earlier.linked, linked);
   const uncopied = copyInstead(context, store, source, `${folder}/objects`, unlinkable);
   for (const name of uncopied) delete linked[parentOf(name)];
   return { name: earlier.name, linked, gap: uncopied.length > 0 ? "large" : undefined };
 }
 
+/** Git LFS names its files by their content too. They are too large to copy where they cannot be linked. */
+function linkLfsObjects(
+  commonFolder: string,
+  mirror: string,
+  earlier: Mirror["linked"],
+  linked: Record<string, string>,
+): void {
+  // Every new object passes through the first. The others are for a store that has been copied here.
+  const folders = ["tmp", "incomplete", "objects"].map((name) => `${commonFolder}/lfs/${name}`);
+  if (!exists(`${commonFolder}/${LFS_OBJECTS}`)) return;
+  const stamp = signatureOf(folders);
+  if (stamp === undefined || stamp !== earlier[LFS_OBJECTS]) linkLfsStore(commonFolder, mirror, makePrivateFolder);
+  if (stamp !== undefined) linked[LFS_OBJECTS] = stamp;
+}
+
+function linkLfsStore(from: string, to: string, makeFolder: (folder: string) => void): void {
+  for (const { path, entry } of walk(`${from}/${LFS_OBJECTS}`)) {
+    const target = to + path.slice(from.length);
+    if (!entry.isFile() || exists(target)) continue;
+    makeFolder(parentOf(target));
+    tryLink(path, target);
+  }
+}
+
+export function lfsObjectIn(gitFolder: string, id: string): string {
+  return `${gitFolder}/${LFS_OBJECTS}/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
+}
+
 /** Gives a repository the objects that it has lost. Its own stay as they are. */
 export function linkBack(context: HistoryContext, name: string, commonFolder: string): void {
   const source = `${mirrorFolder(context, name)}/objects`;
+  linkLfsStore(mirrorFolder(context, name), commonFolder, (folder) => mkdirSync(folder, { recursive: true }));
   for (const part of namesIn(source).filter((each) => OBJECT_FOLDER.test(each))) {
     const folder = `${commonFolder}/objects/${part}`;
     const theirs = objectsIn(folder);
@@ -64,7 +97,8 @@ function objectsIn(folder: string): Set<string> {
   );
 }
 
-function makeBareRepository(folder: string, isSha256: boolean): void {
+export function makeBareRepository(context: HistoryContext, mirror: string, isSha256: boolean): void {
+  const folder = mirrorFolder(context, mirror);
   for (const name of ["objects", "refs"]) makePrivateFolder(`${folder}/${name}`);
   const format = isSha256
     ? "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256"
@@ -93,7 +127,7 @@ function copyInstead(
   names: readonly string[],
 ): string[] {
   if (names.length === 0) return [];
-  let room = Math.min(config.undo.maxMegabytes * 2 ** 20 - store.ledger.mirrorBytes, store.freeShare());
+  let room = Math.min(config.undo.maxMegabytes * 2 ** 20 - store.metadata.mirrorBytes, store.freeShare());
   const sized = names.map((name) => ({ name, size: roomFor(entryAt(`${source}/${name}`)?.size ?? 0) }));
   const left: string[] = [];
   makePrivateFolder(store.paths.drafts);
@@ -102,8 +136,8 @@ function copyInstead(
     if (room < 0) left.push(name);
     else if (size > 0) {
       copyWhole(`${source}/${name}`, `${store.paths.drafts}/${uniqueName()}`, `${target}/${name}`);
-      store.ledger.bytes += size;
-      store.ledger.mirrorBytes += size;
+      store.metadata.bytes += size;
+      store.metadata.mirrorBytes += size;
     }
   }
   return left;

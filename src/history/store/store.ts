@@ -1,123 +1,41 @@
-// The history's copies of files, each stored once under its hash, and the ledger that counts them.
-import type { createHash, Hash } from "node:crypto";
-import { closeSync, constants, openSync, readSync, renameSync, statfsSync, writeFileSync } from "node:fs";
-import type { SavedVersion } from "../../core/work.ts";
+// Writes the history's files, each once, and counts the room that they take.
+import { chmodSync, constants, copyFileSync, renameSync, statfsSync, writeFileSync } from "node:fs";
 import type { HistoryPaths } from "../../state/project-state.ts";
-import { Fault } from "../../system/errors.ts";
 import {
   entryAt,
+  exists,
   inPrivateFolder,
+  makePrivateFolder,
   OWNER_FILE,
-  readJson,
   remove,
   uniqueName,
   writePrivate,
 } from "../../system/files.ts";
+import type { Lock } from "../../system/lock.ts";
 import { parentOf } from "../../system/paths.ts";
 import { rawPath } from "../../system/raw-names.ts";
-import { HISTORY_FORMAT } from "../types.ts";
+import { Chunker } from "./chunks.ts";
+import { type Copy, chunkListPath, copyPath, hasWholeCopy, isLarge, roomFor } from "./copies.ts";
+import type { Hasher } from "./hasher.ts";
+import { readMetadata, type StoreMetadata } from "./metadata.ts";
 
-/** All that a call needs to know of the history's past, so that it never has to list it. */
-export interface StoreMetadata {
-  version: number;
-  /** The room that the history takes. */
-  bytes: number;
-  /** The part of that in git objects: those that had to be copied, and those that their repository has dropped. */
-  mirrorBytes: number;
-  lastSeq: number;
-  lastUndoSeq: number;
-  /** The days on which it was used, in order, each with the first entry that it could have. */
-  days: { readonly date: string; readonly seq: number; readonly time: number }[];
-}
-
-export type Copy = Pick<SavedVersion, "hash" | "size">;
-
-export const LARGE_BYTES: number = 256 * 1024;
-const BLOCK_BYTES = 4096;
-const CHUNK_BYTES = 2 ** 20;
-/** One look takes at most this part of the disk's free space, so the history never fills a disk. */
+/** One scan takes at most this part of the disk's free space, so the history never fills a disk. */
 const SHARE_OF_FREE_SPACE = 0.1;
-const FRESH: StoreMetadata = {
-  version: HISTORY_FORMAT,
-  bytes: 0,
-  mirrorBytes: 0,
-  lastSeq: 0,
-  lastUndoSeq: 0,
-  days: [],
-};
-
-export function readMetadata(paths: HistoryPaths): StoreMetadata {
-  const ledger = { ...structuredClone(FRESH), ...readJson<StoreMetadata>(paths.ledger) };
-  if (ledger.version > HISTORY_FORMAT)
-    throw new Fault("The history was written by a newer hookwright. Upgrade to use it.");
-  return ledger;
-}
-
-export function roomFor(size: number): number {
-  return Math.ceil(size / BLOCK_BYTES) * BLOCK_BYTES;
-}
-
-export function copyPath(paths: HistoryPaths, { hash, size }: Copy): string {
-  return size > LARGE_BYTES ? `${paths.largeCopies}/${hash}` : `${paths.smallCopies}/${hash.slice(0, 2)}/${hash}`;
-}
-
-export function hasCopy(paths: HistoryPaths, copy: Copy): boolean {
-  return entryAt(copyPath(paths, copy))?.size === copy.size;
-}
-
-/** Names bytes as git does, so that a file can be compared with a commit's without reading that. */
-export class Hasher {
-  private readonly create: typeof createHash;
-
-  private constructor(create: typeof createHash) {
-    this.create = create;
-  }
-
-  static async load(): Promise<Hasher> {
-    return new Hasher((await import("node:crypto")).createHash);
-  }
-
-  ofBytes(bytes: Buffer): string {
-    return this.start(bytes.length).update(bytes).digest("hex");
-  }
-
-  /** Reads at most `size` bytes. Undefined if the file has become shorter than that. */
-  ofFile(path: string, size: number, onChunk?: (chunk: Buffer) => void): string | undefined {
-    // Without O_NONBLOCK, a pipe that has just taken the file's place would never open.
-    const descriptor = openSync(rawPath(path), constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
-    try {
-      const hash = this.start(size);
-      for (let done = 0; done < size; ) {
-        const buffer = Buffer.allocUnsafe(Math.min(size - done, CHUNK_BYTES));
-        const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, done));
-        if (chunk.length === 0) return undefined;
-        hash.update(chunk);
-        onChunk?.(chunk);
-        done += chunk.length;
-      }
-      return hash.digest("hex");
-    } finally {
-      closeSync(descriptor);
-    }
-  }
-
-  private start(size: number): Hash {
-    return this.create("sha1").update(`blob ${size}\0`);
-  }
-}
 
 /** Only the holder of the history's lock has one. */
 export class Store {
   readonly paths: HistoryPaths;
-  readonly ledger: StoreMetadata;
+  readonly metadata: StoreMetadata;
+  readonly lock: Lock;
   /** A repository has dropped objects, so the links to them now take room. */
   needsMeasuring = false;
-  private readonly ledgerAtStart: string;
+  private savedMetadata: string;
 
-  constructor(paths: HistoryPaths) {
+  constructor(paths: HistoryPaths, lock: Lock) {
     this.paths = paths;
-    this.ledger = readMetadata(paths);
-    this.ledgerAtStart = JSON.stringify(this.ledger);
+    this.lock = lock;
+    this.metadata = readMetadata(paths);
+    this.savedMetadata = JSON.stringify(this.metadata);
   }
 
   /** The time by the clock that files' times come from. */
@@ -132,60 +50,87 @@ export class Store {
     return blocks === 0 ? Number.POSITIVE_INFINITY : bavail * bsize * SHARE_OF_FREE_SPACE;
   }
 
-  /** Gives the hash, or undefined if the file shrank while it was read. */
-  save(path: string, size: number, hasher: Hasher): string | undefined {
-    if (size > LARGE_BYTES) return this.keepDraft(size, (write) => hasher.ofFile(path, size, write));
-    // A small file is read first, since there is often a copy already.
-    const chunks: Buffer[] = [];
-    const hash = hasher.ofFile(path, size, (chunk) => chunks.push(chunk));
-    if (hash === undefined || hasCopy(this.paths, { hash, size })) return hash;
-    return this.keepDraft(size, (write) => {
-      chunks.forEach(write);
-      return hash;
-    });
+  /**
+   * Copies a file, and gives its hash, or undefined if it shrank while it was read. A clone is quicker than chunks, but
+   * counts in full, so it is only for a file that is not known to change.
+   */
+  save(path: string, size: number, hasher: Hasher, mayClone = false): string | undefined {
+    if (isLarge(size)) return (mayClone && this.saveClone(path, size, hasher)) || this.saveChunks(path, size, hasher);
+    const pieces: Buffer[] = [];
+    const hash = hasher.ofFile(path, size, (bytes) => pieces.push(bytes));
+    if (hash !== undefined) this.keepSmall({ hash, size }, Buffer.concat(pieces));
+    return hash;
   }
 
-  /** Writes one of the history's own files, and counts it. */
-  write(file: string, value: object): void {
-    const text = JSON.stringify(value);
-    const earlier = entryAt(file)?.size ?? 0;
-    writePrivate(file, text);
-    this.ledger.bytes += roomFor(Buffer.byteLength(text)) - roomFor(earlier);
+  /** A file gets its name only once it is whole, so a killed process leaves no false one. */
+  write(file: string, content: string | Buffer): void {
+    const draft = this.newDraft();
+    try {
+      inPrivateFolder(this.paths.drafts, () => writeFileSync(draft, content, { mode: OWNER_FILE }));
+      this.keepDraft(draft, file, Buffer.byteLength(content));
+    } catch (error) {
+      remove(draft);
+      throw error;
+    }
   }
 
   remove(file: string): void {
-    this.ledger.bytes -= roomFor(entryAt(file)?.size ?? 0);
+    this.lock.check();
+    this.metadata.bytes -= roomFor(entryAt(file)?.size ?? 0);
     remove(file);
   }
 
   saveMetadata(): void {
-    const text = JSON.stringify(this.ledger);
-    if (text !== this.ledgerAtStart) writePrivate(this.paths.ledger, text);
+    const text = JSON.stringify(this.metadata);
+    if (text === this.savedMetadata) return;
+    this.lock.check();
+    writePrivate(this.paths.metadata, text);
+    this.savedMetadata = text;
   }
 
-  /** A copy gets its name only once it is whole, so a killed process leaves no false one. */
-  private keepDraft(size: number, fill: (write: (chunk: Buffer) => void) => string | undefined): string | undefined {
-    const draft = `${this.paths.drafts}/${uniqueName()}`;
-    const descriptor = inPrivateFolder(this.paths.drafts, () => openSync(draft, "wx", OWNER_FILE));
-    let isKept = false;
+  private keepSmall(copy: Copy, bytes: Buffer): void {
+    if (!hasWholeCopy(this.paths, copy)) this.write(copyPath(this.paths, copy), bytes);
+  }
+
+  private saveChunks(path: string, size: number, hasher: Hasher): string | undefined {
+    const chunks: Copy[] = [];
+    const chunker = new Chunker((bytes) => {
+      const chunk = { hash: hasher.ofBytes(bytes), size: bytes.length };
+      this.keepSmall(chunk, bytes);
+      chunks.push(chunk);
+    });
+    const hash = hasher.ofFile(path, size, (bytes) => chunker.add(bytes));
+    if (hash === undefined) return undefined;
+    chunker.end();
+    const list = chunkListPath(this.paths, { hash, size });
+    if (!exists(list)) this.write(list, JSON.stringify(chunks));
+    return hash;
+  }
+
+  /** Undefined where the file system has no clones, or the file is on another one. */
+  private saveClone(path: string, size: number, hasher: Hasher): string | undefined {
+    const draft = this.newDraft();
+    makePrivateFolder(this.paths.drafts);
     try {
-      const hash = closing(descriptor, () => fill((chunk) => writeFileSync(descriptor, chunk)));
-      if (hash === undefined || hasCopy(this.paths, { hash, size })) return hash;
-      const copy = copyPath(this.paths, { hash, size });
-      inPrivateFolder(parentOf(copy), () => renameSync(draft, copy));
-      isKept = true;
-      this.ledger.bytes += roomFor(size);
+      copyFileSync(rawPath(path), draft, constants.COPYFILE_FICLONE_FORCE);
+      chmodSync(draft, OWNER_FILE);
+      const hash = entryAt(draft)?.size === size ? hasher.ofFile(draft, size) : undefined;
+      if (hash !== undefined && !hasWholeCopy(this.paths, { hash, size }))
+        this.keepDraft(draft, copyPath(this.paths, { hash, size }), size);
       return hash;
+    } catch {
+      return undefined;
     } finally {
-      if (!isKept) remove(draft);
+      remove(draft);
     }
   }
-}
 
-function closing<T>(descriptor: number, work: () => T): T {
-  try {
-    return work();
-  } finally {
-    closeSync(descriptor);
+  private newDraft(): string {
+    return `${this.paths.drafts}/${uniqueName()}`;
+  }
+
+  private keepDraft(draft: string, file: string, size: number): void {
+    inPrivateFolder(parentOf(file), () => renameSync(draft, file));
+    this.metadata.bytes += roomFor(size);
   }
 }

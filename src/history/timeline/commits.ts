@@ -1,11 +1,13 @@
-// What happened to one checkout's HEAD between two looks, and so what its unlisted files held at each.
+// What happened to one checkout's HEAD between two snapshots, and so what its unlisted files held at each.
 import type { Version } from "../../core/work.ts";
 import { exists } from "../../system/files.ts";
 import { joinPath } from "../../system/paths.ts";
+import type { HistoryContext } from "../context.ts";
 import { gitInMirror, gitWithMirror, type HistoryGit, isNullObject, SUBMODULE_MODE } from "../git.ts";
 import { readReflog } from "../snapshot/repository.ts";
-import type { Checkout, GitPlace, HeadMove, HistoryContext, Snapshot } from "../types.ts";
-import { ABSENT } from "../types.ts";
+import type { Checkout, Snapshot } from "../snapshot/types.ts";
+import { ABSENT } from "../versions.ts";
+import type { GitPlace, HeadStep } from "./types.ts";
 
 /** Each is `<mode> <object>`, or empty. */
 export interface Committed {
@@ -18,51 +20,52 @@ export interface CheckoutPair extends GitPlace {
   /** Undefined if it is gone, or git now gives no answer. */
   readonly after: Checkout | undefined;
   readonly isLost: boolean;
-  readonly move: HeadMove | undefined;
+  readonly steps: readonly HeadStep[];
   /** The paths in which the two commits differ. */
   readonly moved: ReadonlyMap<string, Committed>;
-  /** The part of that which git brought, as by a pull or a switch. The rest was committed meanwhile. */
+  /** What git brought, as by a pull or a switch. The rest of `moved` was committed meanwhile. */
   readonly brought: ReadonlyMap<string, Committed>;
 }
 
 const NOTHING: ReadonlyMap<string, Committed> = new Map();
-/** The reflog's subject for a commit that only records what was in the working tree. */
-const PLAIN_COMMIT = /^commit( \((initial|amend)\))?:/;
+/** The reflog's subjects for the steps that make a commit. */
+const MAKES_COMMIT =
+  /^(commit|cherry-pick|revert|am)\b(?!.*: fast-forward$)|^[^:]*: Merge made|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\)/;
 const MOST_REFLOG_ENTRIES = 1000;
 
-export function placeOf({ top, commonFolder }: Checkout, look: Snapshot): GitPlace {
-  return { top, commonFolder, mirror: look.repositories[commonFolder]?.mirror.name ?? "" };
+export function placeOf({ top, commonFolder }: Checkout, snapshot: Snapshot): GitPlace {
+  return { top, commonFolder, mirror: snapshot.repositories[commonFolder]?.mirror.name ?? "" };
 }
 
 export async function pairUp(
   context: HistoryContext,
   before: Checkout,
-  looks: readonly [Snapshot, Snapshot],
+  snapshots: readonly [Snapshot, Snapshot],
 ): Promise<CheckoutPair> {
-  const place = placeOf(before, looks[0]);
-  const [was, is] = looks.map(({ repositories }) => repositories[before.commonFolder]);
+  const place = placeOf(before, snapshots[0]);
+  const [was, is] = snapshots.map(({ repositories }) => repositories[before.commonFolder]);
   // After `rm -rf .git && git init`, the repository at this place is another one.
   const isReplaced = !!was && !!is && was.folderId !== is.folderId;
-  const after = isReplaced ? undefined : looks[1].checkouts[before.top];
-  const unmoved = { ...place, before, after, isLost: false, move: undefined, moved: NOTHING, brought: NOTHING };
+  const after = isReplaced ? undefined : snapshots[1].checkouts[before.top];
+  const unmoved = { ...place, before, after, isLost: false, steps: [], moved: NOTHING, brought: NOTHING };
   const git = gitWithMirror(context, place);
   if (!after) {
     const moved = await differences(gitInMirror(context, place.mirror), before.top, before.commit, undefined);
     return { ...unmoved, moved, isLost: isReplaced || !(await isSound(git, before)) };
   }
-  if (before.commit === after.commit) return { ...unmoved, move: before.branch === after.branch ? undefined : "other" };
+  if (before.commit === after.commit) return unmoved;
 
-  const moved = await differences(git, before.top, before.commit, after.commit);
-  if (await wentBack(git, before, after)) return { ...unmoved, moved, move: "back" };
-  const landed = await commitBeforeOwnCommits(git, before, after);
-  if (landed === before.commit) return { ...unmoved, moved, move: before.branch === after.branch ? "commit" : "other" };
-  const brought = landed === after.commit ? moved : await differences(git, before.top, before.commit, landed);
-  return { ...unmoved, moved, brought, move: "other" };
+  const [moved, steps] = await Promise.all([
+    differences(git, before.top, before.commit, after.commit),
+    stepsBetween(git, before, after),
+  ]);
+  const hasCommitted = steps.some(isPlainCommit);
+  return { ...unmoved, steps, moved, brought: hasCommitted ? await broughtBy(steps, git, before) : moved };
 }
 
-async function wentBack(git: HistoryGit, before: Checkout, after: Checkout): Promise<boolean> {
-  if (before.branch === undefined || before.branch !== after.branch || before.commit === undefined) return false;
-  return after.commit === undefined || git.succeeds("merge-base", "--is-ancestor", after.commit, before.commit);
+/** It only records what was in the index. */
+export function isPlainCommit({ action }: HeadStep): boolean {
+  return action.startsWith("commit");
 }
 
 /** Whether git can still read the checkout's index and its commit, without the history's help. */
@@ -72,7 +75,7 @@ export async function isSound(git: HistoryGit, { top, commit }: Pick<Checkout, "
   return exists(`${top}/.git`) && (await Promise.all(checks.map((args) => git.bytes(args, alone)))).every(Boolean);
 }
 
-/** What the last commit held at a path, at each look. */
+/** What the last commit held at a path, at each snapshot. */
 export function committedAt(path: string, { before, after, moved }: CheckoutPair): Committed {
   const same = before.tracked[path]?.committed ?? after?.tracked[path]?.committed ?? "";
   return moved.get(path) ?? { before: same, after: same };
@@ -85,16 +88,46 @@ export function committedVersion(committed: string, { top, mirror }: GitPlace): 
     : ABSENT;
 }
 
-/** Where HEAD stood after git last moved it. What follows is the commits that were made there. */
-async function commitBeforeOwnCommits(git: HistoryGit, before: Checkout, after: Checkout): Promise<string | undefined> {
+/** Empty where the reflog does not tell, as after it has been expired. */
+async function stepsBetween(git: HistoryGit, before: Checkout, after: Checkout): Promise<HeadStep[]> {
   const reflog = (await readReflog(git, "HEAD", [`--max-count=${MOST_REFLOG_ENTRIES}`])) ?? [];
-  const landing = reflog.find(({ commit, subject }) => commit === before.commit || !PLAIN_COMMIT.test(subject));
-  if (landing) return landing.commit;
-  return reflog.length > 0 && before.commit === undefined ? undefined : after.commit;
+  const start =
+    before.commit === undefined
+      ? reflog.findIndex(({ subject }) => subject.startsWith("commit (initial)")) + 1
+      : reflog.findIndex(({ commit }) => commit === before.commit);
+  if (start === -1 || reflog[0]?.commit !== after.commit) return [];
+  return reflog
+    .slice(0, start)
+    .reverse()
+    .map(({ commit, subject }) => ({
+      commit,
+      // The rest of the subject may hold a remote's URL, with a password.
+      action: subject.match(/^[\w-]+( \((initial|amend|merge)\))?/)?.[0] ?? "",
+      isNew: MAKES_COMMIT.test(subject),
+    }));
+}
+
+/** What the steps between the plain commits changed. */
+async function broughtBy(
+  steps: readonly HeadStep[],
+  git: HistoryGit,
+  before: Checkout,
+): Promise<Map<string, Committed>> {
+  const brought = new Map<string, Committed>();
+  let start = before.commit;
+  for (const [at, step] of steps.entries()) {
+    const next = steps[at + 1];
+    if (!isPlainCommit(step) && next && !isPlainCommit(next)) continue;
+    if (!isPlainCommit(step))
+      for (const [path, committed] of await differences(git, before.top, start, step.commit))
+        brought.set(path, committed);
+    start = step.commit;
+  }
+  return brought;
 }
 
 /** An undefined commit holds nothing. */
-async function differences(
+export async function differences(
   git: HistoryGit,
   top: string,
   from: string | undefined,

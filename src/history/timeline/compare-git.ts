@@ -1,24 +1,41 @@
-// What changed in git between two looks: the index, refs, stashes, HEAD, and whole checkouts.
-import { unique } from "../../system/text.ts";
-import { withoutStage } from "../snapshot/checkout.ts";
-import type { GitChange, GitPlace, RepositoryState, Snapshot, Staged } from "../types.ts";
+// What changed in git between two snapshots: the index, refs, stashes, settings, HEAD, and whole checkouts.
+import type { Version } from "../../core/work.ts";
+import { groupBy, unique } from "../../system/text.ts";
+import type { HistoryContext } from "../context.ts";
+import { BRANCHES, HistoryGit } from "../git.ts";
+import type { RepositoryState, Snapshot, Staged, Stash } from "../snapshot/types.ts";
+import { copyPath } from "../store/copies.ts";
 import { type CheckoutPair, committedAt, placeOf } from "./commits.ts";
+import type { FileChange, GitChange, GitPlace } from "./types.ts";
 
 /** What a fetch does to the other refs is nobody's work. */
 const OWN_REFS = /^refs\/(heads|tags|notes)\//;
 
-export function compareGit(pairs: readonly CheckoutPair[], before: Snapshot, after: Snapshot): GitChange[] {
+export async function compareGit(
+  pairs: readonly CheckoutPair[],
+  before: Snapshot,
+  after: Snapshot,
+  files: readonly FileChange[],
+  context: HistoryContext,
+): Promise<GitChange[]> {
   const changes: GitChange[][] = [];
   const compared = new Set<string>();
   for (const pair of pairs) {
     const { top, commonFolder, mirror } = pair;
     const place = { top, commonFolder, mirror };
     const [was, is] = [before.repositories[commonFolder], after.repositories[commonFolder]];
-    if (pair.isLost && was) changes.push([{ ...place, kind: "lost", checkout: pair.before, repository: was }]);
+    if (pair.isLost && was)
+      changes.push([{ ...place, kind: "lost", checkout: pair.before, repository: was, replacement: is?.refs }]);
     if (!pair.after) continue;
     changes.push(headChange(pair, place), indexChanges(pair, place));
-    if (was && is && !compared.has(commonFolder)) changes.push(refChanges(was, is, place));
+    if (!was || !is || compared.has(commonFolder)) continue;
     compared.add(commonFolder);
+    const config = files.find(({ path }) => path === `${commonFolder}/config`);
+    changes.push(
+      refChanges(was, is, after, place),
+      stashChanges(was.stashes, is.stashes, place),
+      config ? await settingChanges(config, place, context) : [],
+    );
   }
   const made = Object.values(after.checkouts).filter(({ top }) => !before.checkouts[top]);
   return [...changes.flat(), ...made.map((checkout): GitChange => ({ ...placeOf(checkout, after), kind: "new" }))];
@@ -28,39 +45,94 @@ export function isSameStaged(one: Staged, other: Staged): boolean {
   return one.flags?.join() === other.flags?.join() && one.entries.join() === other.entries.join();
 }
 
-function headChange({ before, after, move }: CheckoutPair, place: GitPlace): GitChange[] {
-  if (!move || !after) return [];
-  const [from, to] = [before, after].map(({ commit, branch }) => ({ commit, branch }));
-  return from && to ? [{ ...place, kind: "head", before: from, after: to, how: move }] : [];
+/** `committed` is `<mode> <object>`, or empty. */
+export function stagedAsCommitted(committed: string): Staged {
+  return { entries: committed ? [`${committed} 0`] : [] };
+}
+
+function headChange({ before, after, steps }: CheckoutPair, place: GitPlace): GitChange[] {
+  if (!after || (before.commit === after.commit && before.branch === after.branch)) return [];
+  const from = { commit: before.commit, branch: before.branch };
+  return [{ ...place, kind: "head", before: from, after: { commit: after.commit, branch: after.branch }, steps }];
 }
 
 function indexChanges(pair: CheckoutPair, place: GitPlace): GitChange[] {
-  const headStays = pair.before.commit !== pair.after?.commit && pair.move !== "back";
-  const paths = [...Object.keys(pair.before.tracked), ...Object.keys(pair.after?.tracked ?? {})];
-  return unique(headStays ? paths : [...paths, ...pair.moved.keys()]).flatMap((path): GitChange[] => {
+  const paths = unique([...Object.keys(pair.before.tracked), ...Object.keys(pair.after?.tracked ?? {})]);
+  return paths.flatMap((path): GitChange[] => {
     const committed = committedAt(path, pair);
-    const asCommitted = (object: string): Staged => ({ entries: object ? [`${object} 0`] : [] });
-    const was = pair.before.tracked[path] ?? asCommitted(committed.before);
-    const is = pair.after?.tracked[path] ?? asCommitted(committed.after);
-    // Where an undo leaves HEAD, what merely agreed with the old commit is to agree with the new one.
-    const wasOwnVersion = was.entries.length === 1 && withoutStage(was.entries[0]) !== committed.before;
-    const wanted =
-      headStays && !wasOwnVersion
-        ? { ...asCommitted(committed.after), flags: is.entries.length > 0 ? is.flags : undefined }
-        : was;
-    if (isSameStaged(wanted, is)) return [];
-    const [before, after] = [wanted, is].map(({ entries, flags }) => ({ entries, flags }));
-    return before && after ? [{ ...place, kind: "index", path, before, after }] : [];
+    const was = pair.before.tracked[path] ?? stagedAsCommitted(committed.before);
+    const is = pair.after?.tracked[path] ?? stagedAsCommitted(committed.after);
+    // Where HEAD has moved, an entry that has stayed must not be taken to have moved with it.
+    if (isSameStaged(was, is) && !pair.moved.has(path)) return [];
+    const isAsCommitted = isSameStaged(is, stagedAsCommitted(committed.after));
+    const followsHead = pair.moved.has(path) && (isSameStaged(was, is) || isAsCommitted);
+    const before = { entries: was.entries, flags: was.flags };
+    return [
+      {
+        ...place,
+        kind: "index",
+        path,
+        before,
+        after: { entries: is.entries, flags: is.flags },
+        followsHead,
+        isAsCommitted,
+      },
+    ];
   });
 }
 
-function refChanges(was: RepositoryState, is: RepositoryState, place: GitPlace): GitChange[] {
-  const names = unique([...Object.keys(was.refs), ...Object.keys(is.refs)]);
-  const changes = names
+function refChanges(was: RepositoryState, is: RepositoryState, { checkouts }: Snapshot, place: GitPlace): GitChange[] {
+  if (was.refs === is.refs) return [];
+  const worktrees = Object.values(checkouts).filter(({ commonFolder }) => commonFolder === place.commonFolder);
+  return unique([...Object.keys(was.refs), ...Object.keys(is.refs)])
     .filter((name) => OWN_REFS.test(name) && was.refs[name] !== is.refs[name])
-    .map((name): GitChange => ({ ...place, kind: "ref", name, before: was.refs[name], after: is.refs[name] }));
-  const commitsOf = ({ stashes }: RepositoryState): string => stashes.map(({ commit }) => commit).join();
-  if (commitsOf(was) !== commitsOf(is))
-    changes.push({ ...place, kind: "stashes", before: was.stashes, after: is.stashes });
-  return changes;
+    .map((name) => ({
+      ...place,
+      kind: "ref",
+      name,
+      before: was.refs[name],
+      after: is.refs[name],
+      checkedOutIn: worktrees.find(({ branch }) => BRANCHES + branch === name)?.top,
+    }));
+}
+
+/** Both lists come newest first. */
+export function stashChanges(was: readonly Stash[], is: readonly Stash[], place: GitPlace): GitChange<"stash">[] {
+  const onlyIn = (list: readonly Stash[], other: readonly Stash[], isAdded: boolean): GitChange<"stash">[] =>
+    list.flatMap((stash, at) =>
+      other.some(({ commit }) => commit === stash.commit)
+        ? []
+        : { ...place, kind: "stash", stash, isAdded, older: list.slice(at + 1).map(({ commit }) => commit) },
+    );
+  return [...onlyIn(is, was, true), ...onlyIn(was, is, false)];
+}
+
+async function settingChanges(config: FileChange, place: GitPlace, context: HistoryContext): Promise<GitChange[]> {
+  const read = async (version: Version): Promise<Map<string, string[]> | undefined> =>
+    version.kind === "saved"
+      ? readSettings(new HistoryGit(context.machine.env, place.top), copyPath(context.state.history, version))
+      : undefined;
+  const [was, is] = await Promise.all([read(config.before), read(config.after)]);
+  if (!was || !is) return [];
+  return unique([...was.keys(), ...is.keys()])
+    .map(
+      (key): GitChange<"setting"> => ({
+        ...place,
+        kind: "setting",
+        key,
+        before: was.get(key) ?? [],
+        after: is.get(key) ?? [],
+      }),
+    )
+    .filter(({ before, after }) => before.join("\0") !== after.join("\0"));
+}
+
+/** Git prints each as the key, a line end and the value. A key without a value means true. */
+export async function readSettings(git: HistoryGit, file: string): Promise<Map<string, string[]> | undefined> {
+  const fields = await git.fields(["config", "--file", file, "--list", "-z"]);
+  if (!fields) return undefined;
+  const byKey = groupBy(fields, (field) => field.split("\n", 1)[0] ?? "");
+  return new Map(
+    Array.from(byKey, ([key, all]) => [key, all.map((each) => (each === key ? "true" : each.slice(key.length + 1)))]),
+  );
 }

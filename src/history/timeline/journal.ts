@@ -1,10 +1,21 @@
-// The journal: one numbered file for each entry, and one for each call that is still open.
-import type { HistoryPaths, ProjectState } from "../../state/project-state.ts";
-import { Fault } from "../../system/errors.ts";
-import { exists, namesIn, readJson, readText } from "../../system/files.ts";
-import { readMetadata, type Store } from "../store/store.ts";
-import type { Entry, OpenCall } from "../types.ts";
-import { HISTORY_FORMAT } from "../types.ts";
+// The journal: one numbered file for each operation, and one for each call that is still open.
+import type { HistoryPaths } from "../../state/project-state.ts";
+import { exists, namesIn, readJson, remove, writePrivate } from "../../system/files.ts";
+import type { StoreContext } from "../context.ts";
+import { mapOpenCall, mapOperation } from "../store/map-paths.ts";
+import { HISTORY_FORMAT, readMetadata, refuseNewer } from "../store/metadata.ts";
+import { Snapshots } from "../store/snapshots.ts";
+import type { Store } from "../store/store.ts";
+import { type MapPath, StoredPaths, type StoredWorktree } from "../store/stored-paths.ts";
+import type { OpenCall, Operation } from "./types.ts";
+
+interface Stored<T> {
+  readonly version: number;
+  readonly worktrees: readonly StoredWorktree[];
+  readonly record: T;
+}
+
+type MapRecord<T> = (record: T, map: MapPath) => T;
 
 /** Short enough to type. Where two are the same, the newer one is meant. */
 export function newId(): string {
@@ -13,73 +24,99 @@ export function newId(): string {
     .padStart(7, "0");
 }
 
-export function entryFile(paths: HistoryPaths, seq: number): string {
-  return `${paths.entries}/${seq}.json`;
-}
+/** It remembers what it has read, since an operation never changes. */
+export class Journal {
+  readonly snapshots: Snapshots;
+  private readonly paths: HistoryPaths;
+  private readonly stored: StoredPaths;
+  private readonly known = new Map<number, Operation>();
 
-/** A process that was killed may have written entries that the ledger does not count yet. */
-export function lastSeq(paths: HistoryPaths, counted: number = readMetadata(paths).lastSeq): number {
-  let seq = counted;
-  while (exists(entryFile(paths, seq + 1))) seq++;
-  return seq;
-}
-
-export function appendEntry(store: Store, fields: Omit<Entry, "version" | "seq" | "time">): Entry {
-  const seq = lastSeq(store.paths, store.ledger.lastSeq) + 1;
-  const entry = { version: HISTORY_FORMAT, seq, time: new Date().toISOString(), ...fields };
-  store.write(entryFile(store.paths, seq), entry);
-  store.ledger.lastSeq = seq;
-  if (entry.kind === "undo") store.ledger.lastUndoSeq = seq;
-  return entry;
-}
-
-/** Undefined if it has expired, or is damaged. Its paths are those of today, also if the project has been renamed. */
-export function readEntry(state: ProjectState, seq: number, paths: HistoryPaths = state.history): Entry | undefined {
-  const [root, ...formerRoots] = state.roots.map((path) => JSON.stringify(path).slice(0, -1));
-  let text = readText(entryFile(paths, seq)) ?? "null";
-  // Paths are values and keys all through an entry, so they are replaced in its text.
-  for (const former of formerRoots.filter((each) => !`${root}/`.startsWith(`${each}/`)))
-    text = text.replaceAll(`${former}/`, () => `${root}/`).replaceAll(`${former}"`, () => `${root}"`);
-  const entry = parsed(text);
-  if (entry && entry.version > HISTORY_FORMAT)
-    throw new Fault("The history was written by a newer hookwright. Upgrade to use it.");
-  return Array.isArray(entry?.files) && Array.isArray(entry.git) ? entry : undefined;
-}
-
-function parsed(text: string): Entry | undefined {
-  try {
-    return JSON.parse(text) ?? undefined;
-  } catch {
-    return undefined;
+  constructor({ state, project, machine }: Pick<StoreContext, "state" | "project" | "machine">) {
+    this.paths = state.history;
+    this.stored = new StoredPaths(project, machine.home);
+    this.snapshots = new Snapshots(this.paths, this.stored);
   }
-}
 
-/** Oldest first. */
-export function entriesAfter(state: ProjectState, seq: number, upTo: number = lastSeq(state.history)): Entry[] {
-  const count = Math.max(0, upTo - seq);
-  return Array.from({ length: count }, (_, at) => readEntry(state, seq + at + 1) ?? []).flat();
-}
-
-/** Lists the whole journal, so it is for commands and for tidying up, and never for a call. */
-export function allSeqs(paths: HistoryPaths): number[] {
-  return namesIn(paths.entries)
-    .flatMap((name) => name.match(/^(\d+)\.json$/)?.[1] ?? [])
-    .map(Number)
-    .sort((one, other) => one - other);
-}
-
-export function* newestFirst(state: ProjectState): Generator<Entry> {
-  for (const seq of allSeqs(state.history).reverse()) {
-    const entry = readEntry(state, seq);
-    if (entry) yield entry;
+  fileOf(seq: number): string {
+    return `${this.paths.operations}/${seq}.json`;
   }
-}
 
-export function readOpenCall(paths: HistoryPaths, key: string): OpenCall | undefined {
-  return readJson<OpenCall>(paths.openCall(key));
-}
+  /** A process that was killed may have written operations that the metadata does not count yet. */
+  lastSeq(counted: number = readMetadata(this.paths).lastSeq): number {
+    let seq = counted;
+    while (exists(this.fileOf(seq + 1))) seq++;
+    return seq;
+  }
 
-export function openCalls(paths: HistoryPaths): OpenCall[] {
-  const names = namesIn(paths.openCalls).filter((name) => name.endsWith(".json"));
-  return names.flatMap((name) => readJson<OpenCall>(`${paths.openCalls}/${name}`) ?? []);
+  append(store: Store, fields: Omit<Operation, "seq" | "time">): Operation {
+    const operation = { seq: this.lastSeq(store.metadata.lastSeq) + 1, time: new Date().toISOString(), ...fields };
+    this.write(store, operation);
+    store.metadata.lastSeq = operation.seq;
+    if (operation.kind === "undo") store.metadata.lastUndoSeq = operation.seq;
+    // The links to a lost repository's objects now take room.
+    if (operation.git.some(({ kind }) => kind === "lost")) store.needsMeasuring = true;
+    return operation;
+  }
+
+  write(store: Store, operation: Operation): void {
+    store.lock.check();
+    store.write(this.fileOf(operation.seq), this.serialize(operation, mapOperation));
+    this.known.set(operation.seq, operation);
+  }
+
+  /** Undefined if it has expired, or is damaged. */
+  read(seq: number): Operation | undefined {
+    const operation = this.known.get(seq) ?? this.load(this.fileOf(seq), mapOperation);
+    if (operation) this.known.set(seq, operation);
+    return operation;
+  }
+
+  /** Those after `seq`, oldest first. */
+  after(seq: number, upTo: number = this.lastSeq()): Operation[] {
+    return Array.from({ length: Math.max(0, upTo - seq) }, (_, at) => this.read(seq + at + 1) ?? []).flat();
+  }
+
+  /** Lists the whole journal, so it is for commands and for tidying up, and never for a call. */
+  allSeqs(): number[] {
+    return namesIn(this.paths.operations)
+      .flatMap((name) => name.match(/^(-?\d+)\.json$/)?.[1] ?? [])
+      .map(Number)
+      .sort((one, other) => one - other);
+  }
+
+  *newestFirst(): Generator<Operation> {
+    for (const seq of this.allSeqs().reverse()) {
+      const operation = this.read(seq);
+      if (operation) yield operation;
+    }
+  }
+
+  openCall(key: string): OpenCall | undefined {
+    return this.load(this.paths.openCall(key), mapOpenCall);
+  }
+
+  openCalls(): OpenCall[] {
+    const names = namesIn(this.paths.openCalls).filter((name) => name.endsWith(".json"));
+    return names.flatMap((name) => this.load(`${this.paths.openCalls}/${name}`, mapOpenCall) ?? []);
+  }
+
+  /** These come and go with each call, so their room is not counted. */
+  open(call: OpenCall): void {
+    writePrivate(this.paths.openCall(call.key), this.serialize(call, mapOpenCall));
+  }
+
+  close({ key }: OpenCall): void {
+    remove(this.paths.openCall(key));
+  }
+
+  private serialize<T>(record: T, mapRecord: MapRecord<T>): string {
+    const { worktrees, store } = this.stored;
+    return JSON.stringify({ version: HISTORY_FORMAT, worktrees, record: mapRecord(record, store) } satisfies Stored<T>);
+  }
+
+  private load<T>(file: string, mapRecord: MapRecord<T>): T | undefined {
+    const stored = readJson<Stored<T>>(file);
+    if (stored) refuseNewer(stored);
+    return stored?.record && mapRecord(stored.record, this.stored.reader(stored.worktrees));
+  }
 }

@@ -1,8 +1,9 @@
 // Puts file changes in a row together, and finds the renames among them.
 import { entryAt } from "../../system/files.ts";
 import { groupBy } from "../../system/text.ts";
-import type { FileChange } from "../types.ts";
-import { hasContent, hashOf, isSameVersion, stampOfVersion } from "../versions.ts";
+import { isGitsOwn } from "../git.ts";
+import { hasContent, hashOf, inodeOf, isSameVersion, stampOfVersion } from "../versions.ts";
+import type { FileChange } from "./types.ts";
 
 /** The project's file system may round times more than that of the state folder. */
 const ROUNDING_MS = 20;
@@ -12,15 +13,16 @@ export function combineChanges(changes: readonly FileChange[]): FileChange[] {
   const byPath = new Map<string, FileChange>();
   for (const change of changes) {
     const first = byPath.get(change.path);
-    const stays = first?.stays && change.stays;
-    byPath.set(change.path, first ? { ...first, ...change, before: first.before, stays } : change);
+    byPath.set(change.path, first ? { ...first, ...change, before: first.before } : change);
   }
   return [...byPath.values()].filter(({ before, after }) => !isSameVersion(before, after));
 }
 
 /** A rename is known by the inode, or failing that by the content. An empty file says nothing by its content. */
 export function withMoves(changes: readonly FileChange[]): FileChange[] {
-  const gone = changes.filter(({ before, after }) => after.kind === "absent" && before.kind !== "folder");
+  const gone = changes.filter(
+    ({ path, before, after }) => after.kind === "absent" && before.kind !== "folder" && !isGitsOwn(path),
+  );
   const byStamp = groupBy(gone, ({ before }) => stampOfVersion(before));
   const byHash = groupBy(gone, ({ before }) => hashOf(before));
   const taken = new Set<FileChange>();
@@ -31,7 +33,8 @@ export function withMoves(changes: readonly FileChange[]): FileChange[] {
   };
   return changes.map((change) => {
     const { before, after } = change;
-    if (before.kind !== "absent") return change;
+    // Git makes and removes many files that are alike.
+    if (before.kind !== "absent" || change.inGit === "checked-out" || isGitsOwn(change.path)) return change;
     const [stamp, hash] = [stampOfVersion(after), "size" in after && after.size === 0 ? undefined : hashOf(after)];
     const source = (stamp && takeFrom(byStamp.get(stamp))) || (hash && takeFrom(byHash.get(hash)));
     return { ...change, movedFrom: source ? source.path : undefined };
@@ -40,21 +43,24 @@ export function withMoves(changes: readonly FileChange[]): FileChange[] {
 
 /**
  * A file that is new here, but is older than the call, was moved in. Unless it can have come from one of the other changes,
- * it came from a place that no look covers, and removing it would destroy the only copy.
+ * it came from a place that no scan covers, and removing it would destroy the only copy.
  */
 export function withArrivals(changes: readonly FileChange[], callBegan: number): FileChange[] {
-  const inodeOf = (stamp: string | undefined): string | undefined => stamp?.slice(stamp.lastIndexOf(":") + 1);
-  const inodes = new Set(changes.map(({ before }) => inodeOf(stampOfVersion(before))));
+  const inodes = new Set(changes.map(({ before }) => inodeOf(before)));
   const explained = new Set(changes.map(({ movedFrom }) => movedFrom));
   // A committed file's inode is not known, so any of those may be the source.
-  if (changes.some(({ path, before, stays }) => before.kind === "committed" && !stays && !explained.has(path)))
+  if (
+    changes.some(
+      ({ path, before, inGit }) => before.kind === "committed" && inGit !== "checked-out" && !explained.has(path),
+    )
+  )
     return [...changes];
   return changes.map((change) => {
     const { path, before, after, movedFrom } = change;
     const isUnexplained =
       before.kind === "absent" && hasContent(after) && !movedFrom && !inodes.has(String(entryAt(path)?.ino));
     const hasArrived = isUnexplained && isOlderThan(path, callBegan) && entryAt(path)?.nlink === 1;
-    return hasArrived ? { ...change, stays: change.stays ?? "arrived" } : change;
+    return hasArrived ? { ...change, hasArrived: true } : change;
   });
 }
 

@@ -1,100 +1,92 @@
-// Whose change is it? A look only finds that something changed. A call takes what it can have done, and leaves the rest
-// to the person and to the calls that run beside it.
-import { isWithin, upwards } from "../../system/paths.ts";
-import { blindSpotAt } from "../snapshot/scanner.ts";
-import type { Delta, FileChange, GitChange, HistoryContext, OpenCall, Snapshot } from "../types.ts";
-import { isWiped } from "../versions.ts";
+// Whose change is it? That it came during a call does not make it the call's. The answer is worked out from the recorded
+// facts each time that it is asked for, and is never stored.
+import { parentOf, upwards } from "../../system/paths.ts";
+import { groupBy } from "../../system/text.ts";
+import { isGitsOwn, isProgressFile } from "../git.ts";
+import { isSharedMemory } from "../units.ts";
+import { hasContent, isFolderVersion } from "../versions.ts";
+import { CallView } from "./call-view.ts";
+import { attributeGitChanges } from "./git-owners.ts";
+import { inferInterruptedCall } from "./interrupted.ts";
+import { isLog, isLoss, outputAround } from "./kinds.ts";
+import { firstAnswer, type Scene, sceneOf } from "./owner-rules.ts";
+import { type Attributed, type Attribution, type Evidence, ownerOf } from "./owner-types.ts";
+import type { FileChange, Operation } from "./types.ts";
 
-export interface Claim {
-  readonly file: (change: FileChange) => boolean;
-  readonly git: (change: GitChange) => boolean;
-}
+/** Nobody saves this many files by hand, each so soon after the last. */
+const BURST = { files: 8, gapMs: 250 };
+/** Where files go together and their evidence differs, the first of these decides. */
+const STRONGEST_FIRST: readonly Evidence[] = ["named", "known-output", "git"];
 
-/** A call that stays open for longer has probably been refused, or its client killed. */
-const NAMED_RUNS_MS = 60_000;
-const SCRIPT_RUNS_MS = 10 * 60_000;
-const SAME_MOMENT_MS = 50;
-
-export function namedBy({ named }: Pick<OpenCall, "named">): (path: string) => boolean {
-  const paths = new Set(named);
-  return (path) => paths.size > 0 && [...upwards(path)].some((each) => paths.has(each));
-}
-
-/** One agent's calls that write come one after the other. A background job has to give way to all, and none to it. */
-export function rivalsOf(call: OpenCall, open: readonly OpenCall[]): OpenCall[] {
-  return open.filter(({ key, kind, session, agent, time, reach }) => {
-    const isOthers =
-      key !== call.key && kind !== "job" && (call.kind === "job" || session !== call.session || agent !== call.agent);
-    return isOthers && Math.abs(Date.now() - time) < (reach === "anything" ? SCRIPT_RUNS_MS : NAMED_RUNS_MS);
-  });
-}
-
-/** `startedAt` is by the file system's clock. It is undefined if the call did not have to wait. */
-export function claimOf(
-  call: OpenCall,
-  rivals: readonly OpenCall[],
-  roots: readonly string[],
-  startedAt: number | undefined,
-  { agent, machine, project }: HistoryContext,
-): Claim {
-  const isNamed = namedBy(call);
-  const isRivals = namedBy({ named: rivals.flatMap(({ named }) => named) });
-  const rootOf = (path: string): string | undefined =>
-    roots.filter((root) => isWithin(root, path)).sort((one, other) => other.length - one.length)[0];
-  const ownRoots = call.folders.map(rootOf);
-  const scriptRoots = rivals.flatMap(({ reach, folders }) => (reach === "anything" ? folders.map(rootOf) : []));
-  // A script keeps its own worktree. A command whose targets are known gives way to any script.
-  const yieldsAt = (path: string): boolean =>
-    scriptRoots.includes(rootOf(path)) &&
-    (call.reach !== "anything" || call.kind === "job" || !ownRoots.includes(rootOf(path)));
-  const { writtenByClient } = agent.controlFiles(machine, project.root);
-  return {
-    file: (change): boolean => {
-      const { path, at } = change;
-      if (call.reach === "file") return isNamed(path);
-      if (startedAt !== undefined && at < startedAt) return false;
-      if (isNamed(path)) return true;
-      return !isRivals(path) && !yieldsAt(path) && (isWiped(change) || !writtenByClient?.test(path));
-    },
-    git: ({ top }) => call.reach !== "file" && (isNamed(top) || !yieldsAt(top)),
+/** `neighbours` gives the operations just before and after this one. Few rules need them. */
+export function attributeChanges(operation: Operation, neighbours: () => readonly Operation[]): Attribution {
+  const { call: facts, files, git } = operation;
+  if (!facts)
+    return { files: files.map(betweenCalls), git: git.map((each) => ({ ...each, evidence: "outside-calls" })) };
+  const call = new CallView(operation, facts);
+  const scene = sceneOf(call, attributeGitChanges(call), neighbours);
+  const evidence = new Map(files.map((change) => [change, firstAnswer(change, scene)]));
+  settleTheRest(evidence, scene);
+  keepTogether(evidence, call);
+  const attribution = {
+    files: files.map((change) => ({ ...change, evidence: evidence.get(change) ?? "unknown" })),
+    git: scene.git,
   };
+  return facts.endNotReported ? inferInterruptedCall(attribution, facts) : attribution;
 }
 
-/**
- * For a call whose end was never heard of. It may have been refused, and then what has changed is the person's newer work.
- * So it counts as having run only if work has been destroyed, and it is given nothing that happened after that.
- */
-export function ifItRan(claim: Claim, call: OpenCall, found: Delta, look: Snapshot | undefined): Claim {
-  const isNamed = namedBy(call);
-  const canBeIts = (path: string): boolean => isNamed(path) || (call.reach === "anything" && !call.isAsked);
-  const isDiscarded = ({ path, before }: FileChange): boolean =>
-    before.kind === "saved" && !!look && !look.files[path] && !blindSpotAt(look, path);
-  const losses = found.files.filter(
-    (change) =>
-      claim.file(change) && !change.stays && canBeIts(change.path) && (isWiped(change) || isDiscarded(change)),
+function betweenCalls(change: FileChange): Attributed<FileChange> {
+  const { path, unit } = change;
+  if (isSharedMemory(path, unit) || (isGitsOwn(path) && !isProgressFile(path) && !isLoss(change)))
+    return { ...change, evidence: "bookkeeping" };
+  return { ...change, evidence: isLog(path) && !isLoss(change) ? "log" : "outside-calls" };
+}
+
+/** What no rule has answered for may have come in one burst. */
+function settleTheRest(evidence: Map<FileChange, Evidence | undefined>, { call, between }: Scene): void {
+  const open = [...evidence.keys()].filter((change) => evidence.get(change) === undefined);
+  const runs: FileChange[][] = [];
+  for (const change of open.filter(isFileChange).sort((one, other) => one.at - other.at)) {
+    const run = runs.at(-1);
+    if (run && change.at - (run.at(-1)?.at ?? 0) <= BURST.gapMs) run.push(change);
+    else runs.push([change]);
+  }
+  for (const change of runs.filter((run) => run.length >= BURST.files).flat()) evidence.set(change, "burst");
+  for (const change of open.filter((each) => evidence.get(each) === undefined && !isLoss(each))) {
+    if (outputAround(change, call.operation.worktrees) !== undefined) evidence.set(change, "by-product");
+    else if (between(change).length >= 2) evidence.set(change, "changes-by-itself");
+  }
+}
+
+/** The two ends of a rename, the files of a database, and a folder with what it holds. */
+function keepTogether(evidence: Map<FileChange, Evidence | undefined>, call: CallView): void {
+  const changes = [...evidence.keys()];
+  const of = (change: FileChange): Evidence => evidence.get(change) ?? "unknown";
+  const sources = new Set(changes.map(({ movedFrom }) => movedFrom));
+  const groups = groupBy(
+    changes,
+    ({ path, unit, movedFrom }) => unit ?? movedFrom ?? (sources.has(path) ? path : undefined),
   );
-  const hasRun = losses.length > 0 || (call.reach === "anything" && found.git.some(isLostInGit));
-  const lastLoss = losses.reduce((latest, { at }) => Math.max(latest, at), 0);
-  return {
-    file: (change) => hasRun && claim.file(change) && (change.at <= lastLoss + SAME_MOMENT_MS || isWiped(change)),
-    git: (change) => hasRun && claim.git(change),
-  };
+  for (const [key, group] of groups) {
+    const all = group.filter(({ path, unit }) => !isSharedMemory(path, unit)).map(of);
+    const shared =
+      STRONGEST_FIRST.find((each) => all.includes(each)) ??
+      (["other", "unknown", "call"] as const).flatMap((owner) =>
+        all.filter((each) => ownerOf({ evidence: each }) === owner),
+      )[0];
+    if (key !== undefined && shared) for (const change of group) evidence.set(change, shared);
+  }
+
+  const inside = new Map<string, Evidence>();
+  const weight = (each: Evidence | undefined): number =>
+    each ? ["other", "unknown", "call"].indexOf(ownerOf({ evidence: each })) : -1;
+  for (const change of changes.filter(isFileChange))
+    for (const folder of upwards(parentOf(change.path), call.worktreeOf(change.path)))
+      if (weight(of(change)) > weight(inside.get(folder))) inside.set(folder, of(change));
+  for (const change of changes.filter((each) => !isFileChange(each) && each.before.kind !== each.after.kind))
+    if (of(change) !== "named") evidence.set(change, inside.get(change.path) ?? of(change));
 }
 
-export function isLostInGit(change: GitChange): boolean {
-  if (change.kind === "stashes")
-    return change.before.some(({ commit }) => !change.after.some((kept) => kept.commit === commit));
-  return change.kind === "lost" || (change.kind === "ref" && change.after === undefined);
-}
-
-export function splitDelta({ files, git }: Delta, claim: Claim): { claimed: Delta; rest: Delta } {
-  const [ownFiles, ownGit] = [new Set(files.filter(claim.file)), new Set(git.filter(claim.git))];
-  return {
-    claimed: { files: [...ownFiles], git: [...ownGit] },
-    rest: { files: files.filter((change) => !ownFiles.has(change)), git: git.filter((change) => !ownGit.has(change)) },
-  };
-}
-
-export function isEmptyDelta({ files, git }: Delta): boolean {
-  return files.length + git.length === 0;
+function isFileChange({ before, after }: FileChange): boolean {
+  return hasContent(before) || hasContent(after) || (isFolderVersion(before) && before.kind === "unsaved");
 }

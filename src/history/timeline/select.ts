@@ -1,93 +1,235 @@
 // Reads the journal as a person means it: the last call, a turn or a session, less what has been undone already.
 import { isWithin } from "../../system/paths.ts";
-import type { Recorder } from "../recorder.ts";
-import type { Entry, HistoryContext, Undid } from "../types.ts";
-import { entriesAfter, openCalls } from "./journal.ts";
-import { isEmptyDelta } from "./owners.ts";
+import { isGitsOwn } from "../git.ts";
+import { hasContent } from "../versions.ts";
+import { isLossInGit } from "./interrupted.ts";
+import type { Journal } from "./journal.ts";
+import { isLoss, outputAround, within, worktreeOf } from "./kinds.ts";
+import { type Attributed, type Attribution, isCalls, isNoise, ownerOf } from "./owner-types.ts";
+import { type Reading, read } from "./reading.ts";
+import type { FileChange, GitChange, Operation, Undid } from "./types.ts";
+
+/** An operation with the changes that still stand. */
+export interface Step extends Reading {
+  /** All that it changed. */
+  readonly whole: Attribution;
+  readonly isUndone: boolean;
+  /** An undo has named its unknown changes, so no later one need stop for them. */
+  readonly wasShown: boolean;
+}
 
 export interface Choice {
+  /** Of a call or a turn. */
   readonly id?: string | undefined;
-  readonly span?: "turn" | "session" | undefined;
+  /** With `to`, all since `id` is meant. */
+  readonly span?: "turn" | "session" | "to" | undefined;
   /** Only changes at and below these. If empty, all. */
   readonly paths: readonly string[];
-  /** The session from inside which it is asked. Its own calls are then meant. */
-  readonly session?: string | undefined;
+  /** Which calls can be meant where no id is given. */
+  readonly isMeant: (step: Step) => boolean;
+  /** Also the changes whose owner is unknown. */
+  readonly isForced?: boolean | undefined;
+  /** The calls whose unknown changes the person has just chosen to keep. */
+  readonly declined?: readonly string[] | undefined;
 }
 
-export interface Step {
-  readonly entry: Entry;
-  /** The entry without what has been undone. */
-  readonly rest: Entry;
-  readonly isUndone: boolean;
+export interface Selection {
+  /** Newest first. */
+  readonly steps: readonly Step[];
+  /** Newer calls during which only others changed something, or only build output appeared. */
+  readonly passedOver: readonly Step[];
 }
 
-/** Before the journal is read: takes in what has happened since, also to a call whose client was killed. */
-export async function settle(recorder: Recorder, { state }: HistoryContext): Promise<void> {
-  const open = openCalls(state.history).filter(({ kind }) => kind === "call" || kind === "fix");
-  for (const call of open.sort((one, other) => other.seq - one.seq || other.time - one.time)) {
-    // A client that has gone on to another call would have reported this one's end, had it run.
-    const isSuccessor = ({ kind, session, agent, id }: Entry): boolean =>
-      kind === "call" && session === call.session && agent === call.agent && id !== call.id;
-    if (!entriesAfter(state, call.seq).some(isSuccessor)) await recorder.finish(call.key, { isUnheard: true });
-  }
-  await recorder.catchUp();
-}
-
-/** `entries` come newest first. An undo that has been undone itself counts for nothing. */
-export function* stepsOf(entries: Iterable<Entry>): Generator<Step> {
-  const undone = new Map<string, Undid[]>();
-  for (const entry of entries) {
-    const undos = undone.get(entry.id) ?? [];
-    const isWhole = undos.some(({ paths }) => paths.length === 0);
-    const paths = undos.flatMap((undo) => undo.paths);
-    const rest = isWhole
-      ? { ...entry, files: [], git: [] }
-      : narrowed(entry, (path) => !isAmongPaths(path, paths), true);
-    yield { entry, rest, isUndone: undos.length > 0 && isEmptyDelta(rest) };
-    for (const id of entry.undid && !isWhole ? entry.undid.ids : [])
-      undone.set(id, [...(undone.get(id) ?? []), entry.undid as Undid]);
+/** `operations` come newest first. An undo that has been undone itself counts for nothing. */
+export function* stepsOf(operations: Iterable<Operation>, journal: Journal): Generator<Step> {
+  const undos = new Map<string, Undid[]>();
+  const declined = new Set<string>();
+  const ended = new Set<string>();
+  for (const operation of operations) {
+    const { id, during, undid } = operation;
+    // An open call is shown in case it was killed, and may have been recorded since.
+    if (during?.some((call) => ended.has(call.id)) || (operation.call?.endNotReported && ended.has(id))) continue;
+    const { files, git } = read(operation, journal);
+    if (!operation.call?.endNotReported) ended.add(id);
+    else if (!hasAny({ files, git }, (change) => ownerOf(change) !== "other") && !undos.has(id)) continue;
+    const own = undos.get(id) ?? [];
+    const rest = own.reduce(withoutUndone, { files, git });
+    const isUndone = own.length > 0 && !hasAny(rest, operation.call ? isCalls : (each): boolean => !isNoise(each));
+    yield { operation, ...rest, whole: { files, git }, isUndone, wasShown: declined.has(id) || own.some(isOfAllPaths) };
+    if (!undid || own.some(isOfAllPaths)) continue;
+    for (const each of undid.ids) undos.set(each, [...(undos.get(each) ?? []), undid]);
+    for (const each of undid.declined ?? []) declined.add(each);
   }
 }
 
-/** Newest first, and only with the changes that are meant. `withUndone` is for showing an entry that is named by its id. */
-export function choose(entries: Iterable<Entry>, choice: Choice, withUndone = false): Entry[] {
-  const chosen: Entry[] = [];
-  let belongs: ((entry: Entry) => boolean) | undefined = choice.id === undefined ? undefined : inCall(choice.id);
-  for (const step of stepsOf(entries)) {
-    const entry = onlyAt(withUndone && choice.id !== undefined ? step.entry : step.rest, choice.paths);
-    if (isEmptyDelta(entry)) continue;
-    if (!belongs && isAgentsStep(entry) && (choice.session === undefined || entry.session === choice.session))
-      belongs = groupOf(entry, choice.span);
-    if (belongs?.(entry)) chosen.push(entry);
-  }
-  return chosen;
+function isOfAllPaths({ paths }: Undid): boolean {
+  return paths.length === 0;
 }
 
-function isAgentsStep({ kind }: Entry): boolean {
+function withoutUndone(changes: Attribution, { paths, withUnknown }: Undid): Attribution {
+  const taken = toTakeBack(onlyAt(changes, paths), withUnknown ? "unknown" : "own");
+  const [files, git] = [new Set(taken.files.map(({ path }) => path)), new Set(taken.git)];
+  return {
+    files: changes.files.filter(({ path }) => !files.has(path)),
+    git: changes.git.filter((each) => !git.has(each)),
+  };
+}
+
+export function hasAny(
+  { files, git }: Attribution,
+  is: (change: Attributed<FileChange | GitChange>) => boolean,
+): boolean {
+  return files.some(is) || git.some(is);
+}
+
+export function isUnknown(change: Attributed<FileChange | GitChange>): boolean {
+  return ownerOf(change) === "unknown";
+}
+
+/** A database is never split. Of git's changes, only those to the index belong to a path. */
+export function onlyAt<T extends Attribution>(changes: T, paths: readonly string[]): T {
+  if (paths.length === 0) return changes;
+  const isWanted = (path: string): boolean => paths.some((each) => isWithin(each, path));
+  const units = new Set(changes.files.flatMap(({ path, unit }) => (isWanted(path) && unit) || []));
+  return {
+    ...changes,
+    files: changes.files.filter(({ path, unit }) => isWanted(path) || units.has(unit ?? "")),
+    git: changes.git.filter((change) => change.kind === "index" && !change.followsHead && isWanted(change.path)),
+  };
+}
+
+/** Whose changes an undo takes back: the call's own, also those that may be anybody's, or everybody's. */
+export type Extent = "own" | "unknown" | "all";
+
+export function toTakeBack({ files, git }: Attribution, extent: Extent): Attribution {
+  const isTaken = (change: Attributed<FileChange | GitChange>): boolean => {
+    if (extent === "all") return change.evidence !== "version-control";
+    return isCalls(change) || (extent === "unknown" && (isUnknown(change) || change.evidence === "outside-calls"));
+  };
+  const isAnybodys = (change: Attributed<FileChange | GitChange>): boolean =>
+    isUnknown(change) || change.evidence === "outside-calls";
+  const takenGit = git.filter(
+    (change) => isTaken(change) || (isAnybodys(change) && isLossInGit(change) && !wasPopped(change, files)),
+  );
+  const comesBack = harmlessAmong(files.filter(isAnybodys), takenGit);
+  const isHeadTaken = (path: string): boolean =>
+    takenGit.some(({ kind, top }) => kind === "head" && isWithin(top, path));
+  return {
+    git: takenGit,
+    files: files.flatMap((change) => {
+      if (isTaken(change) || comesBack(change)) return change;
+      // Somebody has changed it on top of what git checked out. Only git's part goes back.
+      const { checkedOut, path } = change;
+      return checkedOut && isHeadTaken(path) ? { ...change, after: checkedOut, evidence: "git" as const } : [];
+    }),
+  };
+}
+
+function wasPopped({ kind }: GitChange, files: readonly FileChange[]): boolean {
+  return kind === "stash" && files.some(({ inGit }) => inGit === "stashed");
+}
+
+/** Bringing back what was deleted or emptied harms nobody, whoever did it. */
+function harmlessAmong(
+  files: readonly Attributed<FileChange>[],
+  git: readonly GitChange[],
+): (change: FileChange) => boolean {
+  const moved = new Set(files.map(({ movedFrom }) => movedFrom));
+  const isInLostCheckout = within(
+    git.flatMap((each) => (each.kind === "lost" ? [each.top, each.checkout.gitFolder] : [])),
+  );
+  const isLost = (change: Attributed<FileChange>): boolean => {
+    const { path, inGit, after } = change;
+    if (isInLostCheckout(path) && (after.kind === "absent" || isGitsOwn(path))) return true;
+    const isKeptByGit = inGit === "checked-out" || inGit === "stashed" || inGit === "committed";
+    return isLoss(change) && !moved.has(path) && !isKeptByGit && !isGitsOwn(path);
+  };
+  const lost = new Set<FileChange>(files.filter(isLost));
+  const units = new Set([...lost].map(({ unit }) => unit));
+  const anybodys = new Set<FileChange>(files);
+  return (change) => lost.has(change) || (change.unit !== undefined && units.has(change.unit) && anybodys.has(change));
+}
+
+export function isInWorktree({ operation, whole }: Step, top: string): boolean {
+  const { call, worktrees } = operation;
+  const isIts = (change: Attributed<object>): boolean => !call || isCalls(change);
+  const changed = [
+    ...whole.files.filter(isIts).map(({ path }) => path),
+    ...whole.git.filter(isIts).map((each) => each.top),
+  ];
+  const places = [...(call?.folders.slice(0, 1) ?? []), ...changed].map((path) => worktreeOf(path, worktrees));
+  return places.includes(top) || places.every((place) => place === undefined);
+}
+
+export function conversationOf({ session, firstSession }: Operation): string | undefined {
+  return firstSession ?? session;
+}
+
+/** `steps` gives the whole timeline, newest first, each time that it is called. */
+export function select(steps: () => Iterable<Step>, choice: Choice): Selection {
+  const { id, span, paths } = choice;
+  const chosen = (belongs: (step: Step) => boolean): Step[] =>
+    Array.from(steps())
+      .filter(belongs)
+      .map((step) => onlyAt(step, paths));
+  if (id !== undefined && span !== "to")
+    return { steps: chosen(({ operation }) => isUnder(id, operation)), passedOver: [] };
+  if (id !== undefined) {
+    const first = Array.from(steps()).findLast(({ operation }) => isUnder(id, operation))?.operation;
+    const top = worktreeOf(first?.call?.folders[0] ?? "", first?.worktrees ?? []);
+    const isSince = (step: Step): boolean =>
+      !!first &&
+      step.operation.seq >= first.seq &&
+      (step.operation === first || (isAgents(step) && conversationOf(step.operation) === conversationOf(first))) &&
+      (top === undefined || isInWorktree(step, top));
+    return { steps: chosen(isSince), passedOver: [] };
+  }
+
+  const passedOver: Step[] = [];
+  for (const each of steps()) {
+    if (!isAgents(each) || !choice.isMeant(each)) continue;
+    const step = onlyAt(each, paths);
+    if (isWorthStopping(step, choice)) return { steps: groupOf(step, steps, choice), passedOver };
+    if (!step.isUndone && !step.wasShown && hasAny(step, isWorthTelling)) passedOver.push(step);
+  }
+  return { steps: [], passedOver };
+}
+
+function isUnder(id: string, operation: Operation): boolean {
+  return operation.id === id || operation.partOf === id || (operation.turn?.id === id && operation.kind !== "job");
+}
+
+function isAgents({ operation: { kind } }: Step): boolean {
   return kind === "call" || kind === "fix";
 }
 
-function inCall(id: string): (entry: Entry) => boolean {
-  return (entry) => entry.id === id || entry.partOf === id;
+function isWorthStopping(step: Step, { isForced, declined = [], paths }: Choice): boolean {
+  const { operation, wasShown } = step;
+  const isNewOutput = (change: FileChange): boolean =>
+    paths.length === 0 && change.before.kind === "absent" && outputAround(change, operation.worktrees) !== undefined;
+  const { files, git } = toTakeBack(step, "own");
+  if (git.length > 0 || !files.every(isNewOutput)) return true;
+  return hasAny(step, isUnknown) && !declined.includes(operation.id) && (!!isForced || !wasShown);
 }
 
-function groupOf(newest: Entry, span: Choice["span"]): (entry: Entry) => boolean {
-  if (span === undefined || newest.session === undefined) return inCall(newest.partOf ?? newest.id);
-  return (entry) =>
-    isAgentsStep(entry) &&
-    entry.session === newest.session &&
-    (span === "session" || entry.turn?.id === newest.turn?.id);
+/** What the call may have had a part in, although the evidence points to somebody else. */
+function isWorthTelling(change: Attributed<FileChange | GitChange>): boolean {
+  if (!("before" in change) || "kind" in change || !hasContent(change.before)) return false;
+  return (
+    change.evidence === "held-open" || change.evidence === "changes-by-itself" || change.evidence === "version-control"
+  );
 }
 
-function isAmongPaths(path: string, paths: readonly string[]): boolean {
-  return paths.some((each) => isWithin(each, path));
-}
-
-function onlyAt(entry: Entry, paths: readonly string[]): Entry {
-  return paths.length === 0 ? entry : narrowed(entry, (path) => isAmongPaths(path, paths), false);
-}
-
-function narrowed(entry: Entry, keeps: (path: string) => boolean, keepsRefs: boolean): Entry {
-  const git = entry.git.filter((change) => (change.kind === "index" ? keeps(change.path) : keepsRefs));
-  return { ...entry, files: entry.files.filter(({ path }) => keeps(path)), git };
+function groupOf({ operation: newest }: Step, steps: () => Iterable<Step>, { span, paths, isMeant }: Choice): Step[] {
+  const group: Step[] = [];
+  const call = newest.partOf ?? newest.id;
+  for (const step of steps()) {
+    const { id, partOf, session, turn } = step.operation;
+    const isInSpan =
+      isAgents(step) && session === newest.session && (span === "session" || turn?.id === newest.turn?.id);
+    const isOneCall = span === undefined || newest.session === undefined;
+    if (isOneCall ? id === call || partOf === call : isInSpan && isMeant(step)) group.push(onlyAt(step, paths));
+    if (isOneCall && id === call) break;
+  }
+  return group;
 }

@@ -2,50 +2,71 @@
 import type { Change } from "../../core/work.ts";
 import type { Session, SessionList, SessionValue } from "../../state/session.ts";
 import { valueFor } from "../../state/session.ts";
-import type { Entry, HistoryContext, Turn } from "../types.ts";
-import { readEntry } from "./journal.ts";
+import type { SessionHistory } from "../context.ts";
+import { mayCheckOut } from "./call-view.ts";
+import { Journal } from "./journal.ts";
+import { isCalls } from "./owner-types.ts";
+import { type Reading, read } from "./reading.ts";
+import type { Author, Operation, Turn } from "./types.ts";
 
-export interface SessionHistory extends HistoryContext {
-  readonly session: Session;
-}
-
-/** Where the session's entries are in the project's journal, so that those of others need not be read. */
-const ENTRIES: SessionList<{ seq: number }> = { listName: "entries", isItem: ({ seq }) => typeof seq === "number" };
+/** Where the session's operations are in the project's journal, so that those of others need not be read. */
+const OPERATIONS: SessionList<{ seq: number }> = { listName: "entries", isItem: ({ seq }) => typeof seq === "number" };
 const BOOKMARKS: SessionValue<{ seq: number }> = { name: "bookmarks" };
 
 export interface TurnState extends Turn {
-  /** The journal's last entry when it began. */
+  /** The journal's last operation when it began. */
   readonly seq: number;
   /** It has stopped, but subagents still run, and their end will wake it. */
   readonly isWaiting?: boolean;
 }
 
 export const TURN: SessionValue<TurnState> = { name: "current-turn" };
+/** Set where this session took the place of one that was cleared. */
+export const FIRST_SESSION: SessionValue<{ id: string }> = { name: "first-session" };
 
-export function turnOf(session: Session): Turn | undefined {
+export function authorIn(session: Session): Pick<Author, "session" | "firstSession" | "turn"> {
   const turn = session.read(TURN);
-  return turn && { id: turn.id, prompt: turn.prompt };
+  return {
+    session: session.id,
+    firstSession: session.read(FIRST_SESSION)?.id,
+    turn: turn && { id: turn.id, prompt: turn.prompt },
+  };
 }
 
-export function noteEntry(session: Session, { seq }: Entry): void {
-  session.append(ENTRIES, [{ seq }]);
+export function noteOperation(session: Session, { seq }: Operation): void {
+  session.append(OPERATIONS, [{ seq }]);
+}
+
+export function seqsOf(session: Session): number[] {
+  return [...new Set(session.items(OPERATIONS).map(({ seq }) => seq))].sort((one, other) => one - other);
 }
 
 /** Oldest first. */
-export function sessionEntries({ session, state }: SessionHistory, after = 0): Entry[] {
-  const seqs = session.items(ENTRIES).map(({ seq }) => seq);
-  return seqs
-    .filter((seq) => seq > after)
-    .sort((one, other) => one - other)
-    .flatMap((seq) => readEntry(state, seq) ?? []);
+export function sessionReadings(context: SessionHistory, after = 0): Reading[] {
+  const seqs = seqsOf(context.session).filter((seq) => seq > after);
+  if (seqs.length === 0) return [];
+  const journal = new Journal(context);
+  return seqs.flatMap((seq) => journal.read(seq) ?? []).map((operation) => read(operation, journal));
 }
 
-export function changesIn(entries: readonly Entry[]): Change[] {
-  return entries.flatMap(({ files, agent }) =>
-    files.flatMap(({ path, before, after, movedFrom, work }) =>
-      work ? { ...work, path, before, after, movedFrom, agent } : [],
-    ),
-  );
+/** What a checkout, a merge or a stash wrote is somebody's earlier work, and is left out. */
+export function changesIn(readings: readonly Reading[]): Change[] {
+  return readings.flatMap(({ operation: { call, kind, agent }, files }) => {
+    if (!call || kind === "undo") return [];
+    const discarded = new Set(call.discarded);
+    return files.flatMap((change) => {
+      const { path, root, before, after, movedFrom, evidence, inGit } = change;
+      const isWritten = evidence === "named" && !discarded.has(path);
+      const isGits =
+        evidence === "git" ||
+        inGit === "checked-out" ||
+        (discarded.has(path) && mayCheckOut(call) && (!!inGit || call.reach === "git"));
+      if (root === undefined || !isCalls(change) || (isGits && !isWritten)) return [];
+      const byHand = call.reach === "file" ? "tool" : "shell";
+      const via: Change["via"] = kind === "call" ? (isWritten ? byHand : "scan") : "fix";
+      return { path, root, via, before, after, movedFrom, agent };
+    });
+  });
 }
 
 export function isAgents({ via }: Change): boolean {
@@ -53,11 +74,11 @@ export function isAgents({ via }: Change): boolean {
 }
 
 export function changesOfSession(context: SessionHistory): Change[] {
-  return changesIn(sessionEntries(context)).filter(isAgents);
+  return changesIn(sessionReadings(context)).filter(isAgents);
 }
 
 export function changesOfTurn(context: SessionHistory): Change[] {
-  return changesIn(sessionEntries(context, context.session.read(TURN)?.seq)).filter(isAgents);
+  return changesIn(sessionReadings(context, context.session.read(TURN)?.seq)).filter(isAgents);
 }
 
 export interface Unread {
@@ -74,10 +95,10 @@ export function unreadChanges(
 ): Unread {
   const { session } = context;
   const bookmark = valueFor(BOOKMARKS, reader);
-  const entries = sessionEntries(context, session.read(bookmark)?.seq);
-  const seq = entries.at(-1)?.seq;
+  const readings = sessionReadings(context, session.read(bookmark)?.seq);
+  const seq = readings.at(-1)?.operation.seq;
   return {
-    changes: changesIn(entries).filter(wanted),
+    changes: changesIn(readings).filter(wanted),
     markRead: () => (seq === undefined ? undefined : session.write(bookmark, { seq })),
   };
 }

@@ -2,10 +2,11 @@
 import * as fs from "node:fs";
 import { causeOf } from "../../system/errors.ts";
 import { entryAt, exists, remove, stampOf } from "../../system/files.ts";
-import { joinPath, parentOf, upwards } from "../../system/paths.ts";
+import { joinPath, nameOf, parentOf, upwards } from "../../system/paths.ts";
 import { bytesOfName, rawPath } from "../../system/raw-names.ts";
+import { foldCase } from "../snapshot/spelling.ts";
 import type { Contents } from "../store/contents.ts";
-import type { FileItem } from "./items.ts";
+import type { FileItem, Item } from "./items.ts";
 import type { Action } from "./plan.ts";
 
 export interface Applied {
@@ -42,6 +43,8 @@ class Restorer {
   private readonly applied: Applied = { done: [], setAside: [], tooLarge: [], failed: [] };
   /** Those that have failed, or that have been left on purpose. */
   private readonly dropped = new Set<string>();
+  /** Those that were safe to lose under another spelling. */
+  private readonly respelt = new Set<string>();
 
   constructor(options: ApplyOptions) {
     this.options = options;
@@ -50,7 +53,7 @@ class Restorer {
   run(planned: readonly Action[]): Applied {
     const parentsFirst = planned.toSorted((one, other) => one.path.length - other.path.length);
     this.each(parentsFirst, (action) => this.prepare(action));
-    const actions = parentsFirst.map((action) => this.withOwnCopy(action));
+    const actions = this.respell(parentsFirst).map((action) => this.withOwnCopy(action));
     const moves = actions.filter((action) => (originOf(action) ?? action.path) !== action.path);
     const origins = new Set(moves.map(originOf));
     const isMove = new Set(moves);
@@ -92,6 +95,32 @@ class Restorer {
       fs.chmodSync(rawPath(path), now.mode | OWNER_ALL);
     const draft = joinPath(parentOf(path), DRAFT_NAME);
     if (exists(draft)) remove(draft);
+  }
+
+  /**
+   * Where the file system ignores case, two spellings are one file, and removing the one would remove the other. So it is
+   * renamed first, and what is left to do is done under its old name.
+   */
+  private respell(parentsFirst: readonly Action[]): Action[] {
+    const going = new Map(
+      parentsFirst.flatMap((action) =>
+        action.wanted.kind === "absent" ? [[foldCase(action.path), action] as const] : [],
+      ),
+    );
+    const replaced = new Map<Action, Action | undefined>();
+    this.each(parentsFirst, (action) => {
+      const { path, now, wanted } = action;
+      const twin = now.kind === "absent" && exists(path) ? going.get(foldCase(path)) : undefined;
+      if (!twin) return;
+      if (this.isSafeToLose(twin)) this.respelt.add(path);
+      if (nameOf(twin.path) !== nameOf(path))
+        fs.renameSync(rawPath(joinPath(parentOf(path), nameOf(twin.path))), rawPath(path));
+      const isMove = originOf(action) === twin.path;
+      replaced
+        .set(twin, undefined)
+        .set(action, { ...action, now: twin.now, wanted: isMove ? ({ ...wanted, origin: path } as Item) : wanted });
+    });
+    return parentsFirst.flatMap((action) => (replaced.has(action) ? (replaced.get(action) ?? []) : action));
   }
 
   /** A file that goes back to its old name is copied first if it can be, so that the order of the steps does not matter. */
@@ -183,7 +212,8 @@ class Restorer {
 
   /** It may have been written to since it was looked at. */
   private isSafeToLose({ path, now }: Action): boolean {
-    return now.kind === "link" || (now.kind === "file" && now.stamp === stampOf(path) && this.options.isHeld(path));
+    if (now.kind === "link" || this.respelt.has(path)) return true;
+    return now.kind === "file" && now.stamp === stampOf(path) && this.options.isHeld(path);
   }
 
   private makeFolder(folder: string): void {

@@ -1,49 +1,9 @@
-// Takes back changes to git's index.
+// Puts entries into git's index.
 import { entryAt, remove, uniqueName, writePrivate } from "../../system/files.ts";
 import { below, joinPath } from "../../system/paths.ts";
-import { groupBy } from "../../system/text.ts";
+import type { HistoryContext } from "../context.ts";
 import { asFields, HistoryGit, SUBMODULE_MODE } from "../git.ts";
-import { listIndex } from "../snapshot/checkout.ts";
-import { isSameStaged } from "../timeline/compare-git.ts";
-import type { GitChange, HistoryContext, Staged } from "../types.ts";
-import { provideObjects } from "./objects.ts";
-
-type IndexChange = GitChange & { readonly kind: "index" };
-
-export interface IndexResult {
-  readonly restored: string[];
-  /** Something else has been staged there since. */
-  readonly kept: string[];
-}
-
-const NOT_STAGED: Staged = { entries: [] };
-
-/** `changes` come newest first. */
-export async function undoIndex(
-  changes: readonly IndexChange[],
-  context: HistoryContext,
-  isDry: boolean,
-): Promise<IndexResult> {
-  const result: IndexResult = { restored: [], kept: [] };
-  for (const [top, group] of groupBy(changes, (change) => change.top)) {
-    const git = new HistoryGit(context.machine.env, top);
-    const index = await listIndex(git, top);
-    if (!index || !group[0]) continue;
-    const now = (path: string): Staged => index.get(path) ?? NOT_STAGED;
-    const wanted = new Map<string, Staged>();
-    for (const { path, before, after } of group) {
-      const current = wanted.get(path) ?? now(path);
-      if (isSameStaged(current, after)) wanted.set(path, before);
-      else if (!isSameStaged(current, before)) result.kept.push(path);
-    }
-    for (const [path, staged] of wanted) if (isSameStaged(staged, now(path))) wanted.delete(path);
-    result.restored.push(...wanted.keys());
-    if (isDry || wanted.size === 0) continue;
-    await provideObjects(context, group[0], objectsIn([...wanted.values()]));
-    await writeIndex(context, top, wanted);
-  }
-  return result;
-}
+import type { Staged } from "../snapshot/types.ts";
 
 export function objectsIn(staged: readonly Staged[]): string[] {
   const entries = staged.flatMap((each) => each.entries).filter((entry) => !entry.startsWith(SUBMODULE_MODE));
@@ -68,6 +28,8 @@ export async function writeIndex(
     if (flag === "intent-to-add") for (const name of names) await markToBeAdded(context, git, top, name);
     else if (names.length > 0) await git.must(["update-index", `--${flag}`, "-z", "--stdin"], asFields(names));
   }
+  // Without files' times and sizes in the index, git would read them all again each time that it is asked.
+  await git.bytes(["update-index", "-q", "--unmerged", "--ignore-missing", "--refresh"]);
 }
 
 /** Git wants to see the file. Where it has gone, one in a folder of our own stands in. */

@@ -3,10 +3,11 @@ import { readlinkSync, type Stats, writeFileSync } from "node:fs";
 import type { Version } from "../../core/work.ts";
 import { entryAt, OWNER_FILE, stampFrom } from "../../system/files.ts";
 import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
+import type { HistoryContext } from "../context.ts";
 import { HistoryGit } from "../git.ts";
+import { misspeltAmong } from "../snapshot/spelling.ts";
 import type { Contents } from "../store/contents.ts";
-import type { Hasher } from "../store/store.ts";
-import type { HistoryContext } from "../types.ts";
+import type { Hasher } from "../store/hasher.ts";
 import { isFolderVersion, modeOf, realEntryReader } from "../versions.ts";
 
 /** `origin` is the path at which this very thing is on the disk now. */
@@ -34,16 +35,19 @@ export class Items {
   private readonly contents: Contents;
   private readonly hasher: Hasher;
   private readonly hashes = new Map<string, string | undefined>();
+  private readonly misspelt: ReadonlySet<string>;
   private readonly entryAt = realEntryReader();
 
-  constructor(context: HistoryContext, contents: Contents, hasher: Hasher) {
+  /** `paths` are all that the undo concerns. */
+  constructor(context: HistoryContext, contents: Contents, hasher: Hasher, paths: readonly string[]) {
+    this.misspelt = misspeltAmong(new Set(paths));
     this.context = context;
     this.contents = contents;
     this.hasher = hasher;
   }
 
   onDisk(path: string): Item {
-    const stats = this.entryAt(path);
+    const stats = this.misspelt.has(path) ? undefined : this.entryAt(path);
     if (stats?.isDirectory()) return { kind: "folder", mode: modeOf(stats), origin: path };
     const item = itemAt(path, stats);
     return item.kind === "file" ? { ...item, origin: path, stamp: stampFrom(stats) } : item;
@@ -57,6 +61,10 @@ export class Items {
     const item = file === undefined ? undefined : itemAt(file, entryAt(file));
     if (version.kind === "committed" || item?.kind !== "file") return item;
     return this.hashOf(item) === version.hash ? { ...item, mode: version.mode, stamp: version.stamp } : undefined;
+  }
+
+  isExact(path: string, version: Version): boolean {
+    return this.contents.isExact({ path, version });
   }
 
   /** Whatever its mode. */

@@ -1,7 +1,9 @@
 // Makes sure that a repository has the objects which are about to be named in it again.
-import { HistoryGit } from "../git.ts";
+import type { HistoryContext } from "../context.ts";
+import { alsoReading, gitInMirror } from "../git.ts";
 import { linkBack } from "../store/mirror.ts";
-import type { GitPlace, HistoryContext } from "../types.ts";
+import type { GitPlace } from "../timeline/types.ts";
+import { gitOfRepository } from "./git-state.ts";
 
 const WALKING_MS = 10 * 60_000;
 
@@ -11,7 +13,7 @@ export async function provideObjects(
   place: GitPlace,
   objects: readonly string[],
 ): Promise<Set<string>> {
-  const git = new HistoryGit(context.machine.env, place.top);
+  const git = gitOfRepository(context, place);
   const hasAll = async (some: readonly string[]): Promise<boolean> => {
     const options = { stdin: some.map((object) => `${object}\n`).join(""), timeoutMs: WALKING_MS };
     return !!(await git.bytes(
@@ -26,4 +28,18 @@ export async function provideObjects(
     stdin: objects.map((object) => `${object}\n`).join(""),
   });
   return new Set(found?.filter((line) => !line.endsWith(" missing")).map((line) => line.split(" ")[0] ?? ""));
+}
+
+/** Those that neither the repository nor the history has. */
+export async function missingObjects(
+  context: HistoryContext,
+  place: GitPlace,
+  objects: readonly string[],
+): Promise<string[]> {
+  const stdin = objects.map((object) => `${object}\n`).join("");
+  const ask = ["cat-file", "--batch-check"];
+  const inMirror = gitInMirror(context, place.mirror, [], alsoReading(place.commonFolder));
+  const lines =
+    (await inMirror.lines(ask, { stdin })) ?? (await gitOfRepository(context, place).lines(ask, { stdin })) ?? [];
+  return objects.filter((object) => !lines.some((line) => line.startsWith(object) && !line.endsWith(" missing")));
 }

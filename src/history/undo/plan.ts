@@ -1,73 +1,99 @@
 // Works out what each path is to hold after an undo, without touching any. Changes are taken back one by one, newest first.
-import type { SkipReason, Version } from "../../core/work.ts";
+import type { Version } from "../../core/work.ts";
+import { entryAt, namesIn } from "../../system/files.ts";
+import { joinPath, parentOf, upwards } from "../../system/paths.ts";
+import { groupBy } from "../../system/text.ts";
+import { isGitsOwn } from "../git.ts";
 import type { VersionAt } from "../store/contents.ts";
-import type { Entry, FileChange } from "../types.ts";
+import type { FileChange } from "../timeline/types.ts";
+import { isSharedMemory } from "../units.ts";
 import { hasSameContent, isExecutable, isFolderVersion } from "../versions.ts";
 import { type FileItem, type Item, type Items, NOTHING } from "./items.ts";
+import type { Obstacle } from "./obstacles.ts";
+
+export interface FileToRevert extends FileChange {
+  /** Where it is no longer as the call left it, it stays as it is, and that is no conflict. */
+  readonly isOptional?: boolean | undefined;
+}
 
 export interface Action {
   readonly path: string;
   readonly now: Item;
   readonly wanted: Item;
-  /** A change that came after the calls: it has been merged in, or has had to give way. */
+  readonly unit?: string | undefined;
+  /** A change that came after the calls: it has been merged in, or has to give way. */
   readonly later?: "kept" | "replaced" | undefined;
-  /** Only a copy from some time before the call was to be had. */
-  readonly isOlder?: boolean | undefined;
-}
-
-export interface Left {
-  readonly path: string;
-  readonly why: SkipReason | "evicted" | "arrived";
+  /** What comes back is an older copy, or git's version in another form than the file had. */
+  readonly differs?: "older" | "form" | undefined;
 }
 
 export interface FilePlan {
   readonly actions: readonly Action[];
-  readonly left: readonly Left[];
+  readonly obstacles: readonly Obstacle[];
+  /** They were moved here from a place that the history does not cover, so this is their only copy. */
+  readonly arrived: readonly string[];
 }
 
 const READ_BITS = 0o444;
 const EXECUTE_BITS = 0o111;
 
-export function versionsNeededBy(entries: readonly Entry[]): VersionAt[] {
-  const changes = entries.flatMap(({ files }) => files).filter(({ stays }) => !stays);
-  return changes.flatMap(({ path, before, after, upstream }) =>
-    [before, after, ...(upstream ? [upstream.before, upstream.after] : [])].map((version) => ({ path, version })),
-  );
+export function versionsNeededBy(changes: readonly FileChange[]): VersionAt[] {
+  return changes.flatMap(({ path, before, after }) => [before, after].map((version) => ({ path, version })));
 }
 
-export async function planFiles(entries: readonly Entry[], items: Items): Promise<FilePlan> {
-  const planner = new Planner(items);
-  for (const { files } of entries) await planner.takeBack(files);
-  return planner.result();
-}
-
-class Planner {
+export class FilePlanner {
   private readonly items: Items;
   private readonly actions = new Map<string, Action>();
-  private readonly left = new Map<string, Left>();
+  private readonly obstacles = new Map<string, Obstacle>();
+  private readonly arrived = new Set<string>();
 
   constructor(items: Items) {
     this.items = items;
   }
 
-  async takeBack(changes: readonly FileChange[]): Promise<void> {
+  async takeBack(changes: readonly FileToRevert[]): Promise<void> {
     const byPath = new Map(changes.map((change) => [change.path, change]));
-    const movedBack = new Set<string>();
+    const handled = new Set<string>();
     for (const change of changes) {
       const source = change.movedFrom === undefined ? undefined : byPath.get(change.movedFrom);
-      if (source && !change.stays && this.moveBack(change, source)) movedBack.add(change.path).add(source.path);
+      if (source && !change.unit && this.moveBack(change, source)) handled.add(change.path).add(source.path);
     }
-    for (const change of changes) {
-      const { path, stays } = change;
-      if (stays === "arrived") this.left.set(path, { path, why: "arrived" });
-      else if (!stays && !movedBack.has(path)) await this.revert(change);
+    for (const [unit, group] of groupBy(changes, (change) => change.unit)) {
+      if (unit !== undefined) this.revertUnit(unit, group);
+      else for (const change of group) if (!handled.has(change.path)) await this.revert(change);
     }
   }
 
-  result(): FilePlan {
+  /** Whether the plan has dealt with this path, and nobody else's change is in it. */
+  accountsFor(path: string): boolean {
+    return this.actions.has(path) && !this.actions.get(path)?.later;
+  }
+
+  /** Nothing need be done in the folders that are `removed` whole. */
+  result(isRemoved: (path: string) => boolean): FilePlan {
     const differs = ({ now, wanted }: Action): boolean =>
       !this.items.haveSameContent(now, wanted) || modeOfItem(now) !== modeOfItem(wanted);
-    return { actions: [...this.actions.values()].filter(differs), left: [...this.left.values()] };
+    const actions = [...this.actions.values()].filter((action) => !isRemoved(action.path) && differs(action));
+    const inTheWay = actions.flatMap((action) => this.inTheWayOf(action) ?? []);
+    const obstacles = [...this.obstacles.values(), ...inTheWay.map((path): Obstacle => ({ kind: "in-the-way", path }))];
+    return { actions, obstacles, arrived: [...this.arrived] };
+  }
+
+  /** A file where a folder is needed, or a folder that holds something where a file is to be. */
+  private inTheWayOf({ path, now, wanted }: Action): string | undefined {
+    if (wanted.kind === "absent") return undefined;
+    if (now.kind === "folder" && wanted.kind !== "folder" && !this.endsEmpty(path)) return path;
+    const isNoFolder = (folder: string): boolean =>
+      !this.actions.has(folder) && entryAt(folder)?.isDirectory() === false;
+    return now.kind === "absent" ? [...upwards(parentOf(path))].find(isNoFolder) : undefined;
+  }
+
+  private endsEmpty(folder: string): boolean {
+    return namesIn(folder).every((name) => {
+      const action = this.actions.get(joinPath(folder, name));
+      // A name that is not UTF-8 is not found again, and the folder is then moved aside.
+      return action?.wanted.kind === "absent" && (action.now.kind !== "folder" || this.endsEmpty(action.path));
+    });
   }
 
   private actionAt(path: string): Action {
@@ -81,7 +107,8 @@ class Planner {
     const action = this.actionAt(path);
     const later = action.later === "replaced" ? action.later : (more.later ?? action.later);
     this.actions.set(path, { ...action, ...more, later, wanted });
-    this.left.delete(path);
+    // An older call has the version that a newer one lacked.
+    if (this.obstacles.get(path)?.kind === "no-copy" && !more.differs) this.obstacles.delete(path);
   }
 
   /** The thing itself goes back where there is no copy of it, and where it has been edited since. */
@@ -96,38 +123,83 @@ class Planner {
     return true;
   }
 
-  private async revert(change: FileChange): Promise<void> {
+  private async revert(change: FileToRevert): Promise<void> {
     const { items } = this;
-    const { path, before, after } = change;
-    const current = this.actionAt(path).wanted;
-    const older = before.kind === "unsaved" && after.kind === "absent" ? before.olderCopy : undefined;
-    const earlier = await this.earlierItem(change, older ?? before);
-    if (!earlier) {
-      this.left.set(path, { path, why: before.kind === "unsaved" ? before.why : "evicted" });
+    const { path, before, after, isOptional } = change;
+    if (change.hasArrived) {
+      this.arrived.add(path);
       return;
     }
-    const isAsLeft = items.holds(current, path, after);
-    if (earlier.kind === "absent" && !isAsLeft && (current.kind === "folder" || isFolderVersion(after))) return;
+    const current = this.actionAt(path).wanted;
+    const isAsLeft = items.holds(current, path, after) || this.isHalfReverted(change, current);
+    if (isOptional && !isAsLeft) return;
+    const { item: earlier, differs } = this.earlierItem(change);
+    if (!earlier || (earlier.kind === "absent" && !isAsLeft && (current.kind === "folder" || isFolderVersion(after))))
+      return;
     const withMode = (item: Item): Item =>
       "mode" in item ? { ...item, mode: modeAfterUndo(item, current, change) } : item;
 
-    const isOnlyMode = hasSameContent(before, after) && current.kind === "file";
-    if (isOnlyMode || items.haveSameContent(current, earlier)) this.set(path, withMode(current));
-    else if (isAsLeft) this.set(path, withMode(earlier), { isOlder: !!older });
+    const isOnlyMode = hasSameContent(before, after) && (current.kind === "file" || current.kind === "absent");
+    const isOnlyFolderMode = isFolderVersion(before) && isFolderVersion(after);
+    if (isOnlyMode || isOnlyFolderMode || items.haveSameContent(current, earlier)) this.set(path, withMode(current));
+    else if (isAsLeft) this.set(path, withMode(earlier), { differs });
     else {
       const merged = await items.merge(current, items.of(path, after), earlier);
-      const later = current.kind === "absent" ? undefined : "replaced";
-      this.set(path, withMode(merged ?? earlier), { later: merged ? "kept" : later, isOlder: !!older });
+      this.set(path, withMode(merged ?? earlier), { later: merged ? "kept" : "replaced", differs });
+      // A repository that has been made anew has git's own files again, and is judged by its refs.
+      if (!merged && !(isGitsOwn(path) && after.kind === "absent"))
+        this.obstacles.set(path, { kind: current.kind === "absent" ? "deleted" : "edited", path });
     }
   }
 
-  /** The version from before, with what a pull or a switch has brought into it since. */
-  private async earlierItem({ path, upstream }: FileChange, version: Version): Promise<Item | undefined> {
-    const earlier = this.items.of(path, version);
-    if (!earlier || !upstream) return earlier;
-    const [base, next] = [this.items.of(path, upstream.before), this.items.of(path, upstream.after)];
-    if (base && this.items.haveSameContent(earlier, base)) return next;
-    return (await this.items.merge(earlier, base, next)) ?? earlier;
+  /** An undo that was killed may have removed a file where a folder was to come, or the other way round. */
+  private isHalfReverted({ before, after }: FileChange, current: Item): boolean {
+    return current.kind === "absent" && before.kind !== "absent" && isFolderVersion(before) !== isFolderVersion(after);
+  }
+
+  /** Nothing in it is merged. If one of its files has changed since or has no copy, that holds for all. */
+  private revertUnit(unit: string, changes: readonly FileToRevert[]): void {
+    const { items } = this;
+    const members = changes.filter(({ path }) => !isSharedMemory(path, unit));
+    const isAt = (version: Version, path: string): boolean => items.holds(this.actionAt(path).wanted, path, version);
+    const hasChanged = members.some(({ path, before, after }) => !isAt(after, path) && !isAt(before, path));
+    if (members.every(({ path, before }) => isAt(before, path))) return;
+    if (hasChanged && members.some(({ isOptional }) => isOptional)) return;
+    if (members.some(({ hasArrived }) => hasArrived)) {
+      this.arrived.add(unit);
+      return;
+    }
+    const earlier = members.map((change) =>
+      isAt(change.before, change.path) ? { item: this.actionAt(change.path).wanted } : this.earlierItem(change),
+    );
+    // An older copy is only whole by itself.
+    const isMixed =
+      earlier.some((each) => "differs" in each && each.differs === "older") &&
+      members.filter(({ before }) => before.kind !== "absent").length > 1;
+    if (isMixed || earlier.some(({ item }) => !item)) return;
+    if (hasChanged) this.obstacles.set(`unit ${unit}`, { kind: "edited", path: unit });
+    for (const [at, { path }] of members.entries()) {
+      const { item = NOTHING, ...more } = earlier[at] ?? {};
+      this.set(path, item, { ...more, unit, later: hasChanged ? "replaced" : undefined });
+    }
+    this.set(`${unit}-shm`, NOTHING, { unit });
+  }
+
+  /** Where the history lacks it, that is noted. */
+  private earlierItem({ path, before, isOptional }: FileToRevert): {
+    item: Item | undefined;
+    differs?: Action["differs"];
+  } {
+    const older = before.kind === "unsaved" ? before.olderCopy : undefined;
+    const isOlder = before.kind === "unsaved" && older?.stamp !== before.stamp;
+    const item = this.items.of(path, older ?? before);
+    const isDispensable = before.kind === "unsaved" && before.isOutput;
+    if ((!item || isOlder || (before.kind === "unsaved" && before.why === "changes-often")) && !isDispensable) {
+      if (!isOptional || !item)
+        this.obstacles.set(path, { kind: "no-copy", path, why: before.kind === "unsaved" ? before.why : "evicted" });
+      return { item, differs: "older" };
+    }
+    return { item: isOlder ? undefined : item, differs: this.items.isExact(path, before) ? undefined : "form" };
   }
 }
 

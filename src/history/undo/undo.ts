@@ -1,34 +1,43 @@
-// Takes entries back. An undo is recorded like any call, so what it overwrites is saved, and it can be undone itself.
-import { exists } from "../../system/files.ts";
-import { groupBy, unique } from "../../system/text.ts";
-import type { Recorder } from "../recorder.ts";
-import { blindSpotAt } from "../snapshot/scanner.ts";
+// Takes operations back, whole or not at all. An undo is recorded like any call, so what it replaces is saved, and it can be
+// undone itself.
+import { causeOf } from "../../system/errors.ts";
+import { remove } from "../../system/files.ts";
+import { unique } from "../../system/text.ts";
+import type { HistoryContext } from "../context.ts";
+import { isEmpty, type Recorder } from "../recorder.ts";
+import { unpackAround } from "../snapshot/bulk.ts";
+import { blindSpotAt } from "../snapshot/gaps.ts";
+import { EMPTY_SNAPSHOT, type Snapshot } from "../snapshot/types.ts";
 import { withContents } from "../store/contents.ts";
-import { Hasher } from "../store/store.ts";
-import type { Entry, GitChange, HistoryContext, OpenCall, Snapshot } from "../types.ts";
+import { outputAround } from "../timeline/kinds.ts";
+import { isCalls } from "../timeline/owner-types.ts";
+import { type Reading, read } from "../timeline/reading.ts";
+import { type Extent, toTakeBack } from "../timeline/select.ts";
+import type { Operation } from "../timeline/types.ts";
 import { type Applied, applyPlan } from "./files.ts";
-import { type IndexResult, undoIndex } from "./index-file.ts";
-import { Items } from "./items.ts";
-import { type Left, planFiles, versionsNeededBy } from "./plan.ts";
-import { type RefsResult, RefsUndo } from "./refs.ts";
-import { refChangesOf, revive } from "./revive.ts";
+import { applyGitPlan } from "./git-apply.ts";
+import { UNDER_FORCE } from "./obstacles.ts";
+import { versionsNeededBy } from "./plan.ts";
+import { planUndo, type Revert, type UndoPlan } from "./undo-plan.ts";
+import { withWholeUnits } from "./units.ts";
 
 export interface UndoRequest {
   /** Newest first. */
-  readonly entries: readonly Entry[];
+  readonly readings: readonly Reading[];
+  readonly extent: Extent;
   /** What they have been narrowed to. */
-  readonly paths: readonly string[];
-  readonly isDry: boolean;
+  readonly paths?: readonly string[];
+  readonly declined?: readonly string[];
+  readonly isForced?: boolean;
+  readonly isDry?: boolean;
 }
 
 export interface UndoResult {
-  readonly files: Applied;
-  readonly left: readonly Left[];
-  readonly index: IndexResult;
-  readonly refs: RefsResult;
-  /** The tops of the repositories that were made again, and of the new ones that stay. */
-  readonly revived: readonly string[];
-  readonly newCheckouts: readonly string[];
+  readonly plan: UndoPlan;
+  /** `failed` had begun, and was taken back again. */
+  readonly outcome: "done" | "would-do" | "blocked" | "failed";
+  readonly applied?: Applied | undefined;
+  readonly failures?: readonly string[] | undefined;
   /** Takes the undo back. Undefined if it changed nothing. */
   readonly id?: string | undefined;
 }
@@ -36,74 +45,71 @@ export interface UndoResult {
 /** One at a time holds the history's lock, so the next undo also takes the place of one that was killed. */
 const KEY = "undo";
 
-/** The recorder has just looked at the project. */
-export async function undoEntries(
-  recorder: Recorder,
-  request: UndoRequest,
-  context: HistoryContext,
-): Promise<UndoResult> {
-  const { entries, paths, isDry } = request;
-  const ids = unique(entries.map(({ id }) => id));
-  const named = unique(entries.flatMap(({ files }) => files.flatMap(({ path, stays }) => (stays ? [] : path))));
-  const folders = unique(entries.flatMap(({ git }) => git.map(({ top }) => top)));
-  const label = `undo of ${ids.length === 1 ? ids[0] : `${ids.length} entries`}`;
-  const call = isDry
-    ? undefined
-    : await recorder.begin({ key: KEY, kind: "undo", label, named, reach: "anything", folders });
-  const look = recorder.look as Snapshot;
+export async function undo(recorder: Recorder, request: UndoRequest, context: HistoryContext): Promise<UndoResult> {
+  const { result, operation } = await attempt(recorder, request, context);
+  if (result.outcome !== "failed" || !operation || isEmpty(operation)) return result;
+  const readings = [read(operation, recorder.journal)];
+  const back = await attempt(recorder, { readings, extent: "own", isForced: true }, context);
+  return { ...result, id: back.result.outcome === "done" ? undefined : operation.id };
+}
 
-  const hasher = await Hasher.load();
-  const { files, left } = await withContents(context, versionsNeededBy(entries), async (contents) => {
-    const plan = await planFiles(entries, new Items(context, contents, hasher));
-    const asPlanned = { done: [...plan.actions], setAside: [], tooLarge: [], failed: [] };
-    const isHeld = (path: string): boolean => !!call && isHeldBy(call, look, path);
-    return { left: plan.left, files: call ? applyPlan(plan.actions, { isHeld, contents, id: call.id }) : asPlanned };
-  });
-  const inGit = await undoInGit(
-    entries,
-    { ...look, checkouts: { ...call?.own.checkouts, ...look.checkouts } },
-    context,
-    isDry,
+async function attempt(
+  recorder: Recorder,
+  { readings, extent, paths = [], declined, isForced, isDry }: UndoRequest,
+  context: HistoryContext,
+): Promise<{ result: UndoResult; operation?: Operation | undefined }> {
+  const { snapshots } = recorder.journal;
+  const reverts = readings.map((reading) => revertOf(reading, extent, recorder));
+  const ids = unique(readings.map(({ operation }) => operation.id));
+  const tops = reverts.flatMap(({ git }) => git.map(({ top }) => top));
+  const wholeCheckouts = reverts.flatMap(({ git }) => git.flatMap(({ kind, top }) => (kind === "new" ? top : [])));
+  const named = unique([...reverts.flatMap(({ files }) => files.map(({ path }) => path)), ...wholeCheckouts]);
+  const calls = unique(readings.map(({ operation }) => operation.partOf ?? operation.id));
+  const label = `undo of ${calls.length === 1 ? calls[0] : `${calls.length} calls`}`;
+  const folders = unique([context.project.root, ...tops]);
+  const call = await recorder.begin({ key: KEY, kind: "undo", label, named, reach: "git", folders });
+  const now = [snapshots.read(call.before.scope), recorder.project].flatMap((each) =>
+    each ? unpackAround(each, snapshots, named) : [],
   );
 
-  // After a failure the calls do not count as undone, so that the next undo tries them again.
-  const undid = { ids: files.failed.length === 0 ? ids : [], paths };
-  const entry = call && (await recorder.finish(KEY, { undid }));
-  return { files, left, ...inGit, id: entry && entry.files.length + entry.git.length > 0 ? entry.id : undefined };
-}
-
-function isHeldBy({ own }: OpenCall, project: Snapshot, path: string): boolean {
-  const version = own.files[path] ?? project.files[path];
-  // What a look covers and does not list is as its commit holds it.
-  return version ? version.kind !== "unsaved" : [own, project].some((look) => !blindSpotAt(look, path));
-}
-
-async function undoInGit(
-  entries: readonly Entry[],
-  look: Snapshot,
-  context: HistoryContext,
-  isDry: boolean,
-): Promise<Pick<UndoResult, "index" | "refs" | "revived" | "newCheckouts">> {
-  const refs: RefsResult = { restored: [], removed: [], stays: [], unavailable: [] };
-  const revived: string[] = [];
-  let staged: (GitChange & { kind: "index" })[] = [];
-  for (const { git, id } of entries) {
-    // A repository comes before its worktrees and submodules, whose git folders lie inside its own.
-    const lost = git
-      .filter((change) => change.kind === "lost")
-      .sort((one, other) => one.checkout.gitFolder.length - other.checkout.gitFolder.length);
-    for (const change of lost) {
-      if (isDry || (await revive(change, context))) revived.push(change.top);
-      else refs.unavailable.push(`the commits of ${change.top}`);
-    }
-    const changes = [...git, ...lost.flatMap(refChangesOf)].filter(({ kind }) => /^(ref|stashes|head)$/.test(kind));
-    for (const group of groupBy(changes, ({ commonFolder }) => commonFolder).values()) {
-      const place = group.find(({ top }) => exists(top)) ?? group[0];
-      if (place) await new RefsUndo(context, place, look, refs, isDry).takeBack(group, id);
-    }
-    staged = [...staged, ...git.filter((change) => change.kind === "index").reverse()];
+  const needed = versionsNeededBy(reverts.flatMap(({ files }) => files));
+  const result = await withContents(context, needed, async (contents): Promise<UndoResult> => {
+    const plan = await planUndo(reverts, { contents, snapshots, now }, context);
+    const isBlocked = plan.obstacles.some(({ kind }) => !isForced || UNDER_FORCE[kind] === "stops");
+    if (isBlocked || isDry) return { plan, outcome: isBlocked ? "blocked" : "would-do" };
+    recorder.store.lock.check();
+    for (const { top, gitFolder } of plan.removed) for (const folder of [top, gitFolder]) remove(folder);
+    const applied = applyPlan(plan.actions, { isHeld: (path) => isHeldBy(now, path), contents, id: call.id });
+    const failures = applied.failed.map(({ path, cause }) => `${path}: ${cause}`);
+    if (failures.length === 0) await applyGitPlan(plan.git, context).catch((error) => failures.push(causeOf(error)));
+    return { plan, applied, failures, outcome: failures.length === 0 ? "done" : "failed" };
+  });
+  if (result.outcome === "blocked" || result.outcome === "would-do") {
+    recorder.journal.close(call);
+    return { result };
   }
-  const index = await undoIndex(staged, context, isDry);
-  const made = entries.flatMap(({ git }) => git.flatMap(({ kind, top }) => (kind === "new" && exists(top) ? top : [])));
-  return { index, refs, revived, newCheckouts: unique(made) };
+  // After a failure the calls do not count as undone, so that the next undo tries them again.
+  const undid = { ids: result.outcome === "done" ? ids : [], paths, withUnknown: extent !== "own", declined };
+  const operation = await recorder.finish(KEY, { undid });
+  return { operation, result: { ...result, id: operation && !isEmpty(operation) ? operation.id : undefined } };
+}
+
+function revertOf(reading: Reading, extent: Extent, { project = EMPTY_SNAPSHOT, journal }: Recorder): Revert {
+  const { operation } = reading;
+  const { files, git } = toTakeBack(reading, extent);
+  const marked = files.map((change) => ({
+    ...change,
+    // A watcher may have built it again since, and nobody would want an undo to stop for that.
+    isOptional: (extent === "own" && !isCalls(change)) || outputAround(change, operation.worktrees) !== undefined,
+  }));
+  return { operation, git, files: withWholeUnits(marked, operation, project, journal.snapshots) };
+}
+
+/** Whether what is at the path now could be brought back. */
+function isHeldBy(snapshots: readonly Snapshot[], path: string): boolean {
+  const version = snapshots.map(({ files }) => files[path]).find(Boolean);
+  // What a snapshot covers and does not list is as its commit holds it.
+  return version
+    ? version.kind !== "unsaved" || !!version.isOutput
+    : snapshots.some((each) => !blindSpotAt(each, path));
 }

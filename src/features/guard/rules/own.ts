@@ -15,7 +15,7 @@ function changesHooks(command: Invocation): boolean {
   const args = ownArguments(command)?.filter((arg) => arg !== "--") ?? [];
   if (args.some((arg) => /^(--dry-run|--help|-h)$/.test(arg))) return false;
   const [subcommand = ""] = args;
-  return subcommand === "doctor" ? args.includes("--fix") : /^(init|uninstall|trust)$/.test(subcommand);
+  return subcommand === "doctor" ? args.includes("--fix") : /^(init|uninstall|trust|prune)$/.test(subcommand);
 }
 
 export const OWN_RULES: readonly Rule[] = [
@@ -37,12 +37,12 @@ export const OWN_RULES: readonly Rule[] = [
   {
     id: "hookwright/own-commands",
     verdict: "ask",
-    summary: "Running `hookwright init`, `uninstall`, `trust` or `doctor --fix`.",
+    summary: "Running `hookwright init`, `uninstall`, `trust`, `prune` or `doctor --fix`.",
     safer: "Let the person run it.",
     example: "hookwright uninstall",
     check: ({ commands }) =>
       commands.filter(changesHooks).map((command) => ({
-        what: `${formatCommand(command)} would change which hooks guard this session.`,
+        what: `${formatCommand(command)} would ${ownArguments(command)?.includes("prune") ? "remove the history that undo needs" : "change which hooks guard this session"}.`,
         command,
       })),
   },

@@ -1,24 +1,27 @@
 // `diff`: what calls changed, as a patch, with secrets masked.
 import { isUtf8 } from "node:buffer";
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
-import type { Version } from "../core/work.ts";
-import type { SessionContext } from "../features/context.ts";
-import { displayPath } from "../features/rule.ts";
-import { type Contents, type VersionAt, withContents } from "../history/store/contents.ts";
-import type { Entry, FileChange } from "../history/types.ts";
-import { hasContent, hasSameContent } from "../history/versions.ts";
-import { literalPath } from "../project/protection.ts";
-import { isSecret } from "../secrets/files.ts";
-import { secretsInFile } from "../secrets/parse.ts";
-import { allSecretsIn, mask } from "../secrets/redact.ts";
-import type { FoundSecret } from "../secrets/tokens.ts";
-import { LIMITS } from "../system/limits.ts";
-import { nameOf as fileNameOf } from "../system/paths.ts";
-import { plural, printable } from "../system/text.ts";
-import type { CliContext, Status } from "./context.ts";
-import { type Asked, chosenEntries, withHistory } from "./history.ts";
-import { say, sayDiff, style } from "./terminal.ts";
-import { fileRow, netChanges } from "./timeline.ts";
+import type { Version } from "../../core/work.ts";
+import type { SessionContext } from "../../features/context.ts";
+import { displayPath } from "../../features/rule.ts";
+import { type Contents, type VersionAt, withContents } from "../../history/store/contents.ts";
+import { type Attribution, isCalls } from "../../history/timeline/owner-types.ts";
+import { isUnknown, onlyAt, select } from "../../history/timeline/select.ts";
+import type { FileChange } from "../../history/timeline/types.ts";
+import { hasContent, hasSameContent } from "../../history/versions.ts";
+import { literalPath } from "../../project/protection.ts";
+import { isSecret } from "../../secrets/files.ts";
+import { secretsInFile } from "../../secrets/parse.ts";
+import { allSecretsIn, mask } from "../../secrets/redact.ts";
+import type { FoundSecret } from "../../secrets/tokens.ts";
+import { LIMITS } from "../../system/limits.ts";
+import { nameOf as fileNameOf } from "../../system/paths.ts";
+import { plural, printable } from "../../system/text.ts";
+import type { CliContext, Status } from "../context.ts";
+import { say, sayDiff, style } from "../terminal.ts";
+import { type Asked, type History, withHistory } from "./open.ts";
+import { fileRow, netChanges, summaryOf } from "./rows.ts";
+import { isOthers, only } from "./timeline.ts";
 
 interface FileDiff {
   readonly title: string;
@@ -33,10 +36,9 @@ interface FileDiff {
 const DIFFING_MS = 2000;
 
 export async function diff(cli: CliContext, asked: Asked, isStat: boolean): Promise<Status> {
-  const diffs = await withHistory(cli, asked, async (history) =>
-    diffsOf(await chosenEntries(history, true), history.context),
-  );
-  if (!diffs?.length) say("No file was changed.");
+  const { diffs = [], inGit } = (await withHistory(cli, asked, (history) => chosenDiffs(history))) ?? {};
+  if (inGit) say(style.bold(printable(`In git: ${inGit}`)));
+  if (diffs.length === 0) say("No file was changed.");
   else if (isStat) sayStat(diffs);
   else {
     for (const { title, patch, note } of diffs) {
@@ -47,6 +49,23 @@ export async function diff(cli: CliContext, asked: Asked, isStat: boolean): Prom
   return 0;
 }
 
+/** An id shows all that its call changed, also once that has been undone. */
+async function chosenDiffs(history: History): Promise<{ diffs: FileDiff[]; inGit: string }> {
+  const { context } = history;
+  const choice = history.choice();
+  const isShown: Parameters<typeof only>[1] = (change) =>
+    isCalls(change) || isUnknown(change) || (change.evidence === "outside-calls" && isOthers(change));
+  const { steps } = select(history.steps, choice);
+  const all = steps.map((step) =>
+    only(choice.id === undefined || choice.span ? step : onlyAt(step.whole, choice.paths), isShown),
+  );
+  const inGit = summaryOf(
+    all.map(({ git }) => ({ files: [], git: git.filter(({ kind }) => kind !== "index") })),
+    context,
+  );
+  return { diffs: await diffsOf(all, context), inGit };
+}
+
 function sayStat(diffs: readonly FileDiff[]): void {
   const total = (field: "added" | "removed"): number => diffs.reduce((sum, each) => sum + (each[field] ?? 0), 0);
   const counts = (added: number, removed: number): string => `${style.green(`+${added}`)} ${style.red(`-${removed}`)}`;
@@ -55,22 +74,26 @@ function sayStat(diffs: readonly FileDiff[]): void {
   say(`${plural(diffs.length, "path")}  ${counts(total("added"), total("removed"))}`);
 }
 
-function diffsOf(entries: readonly Entry[], context: SessionContext): Promise<FileDiff[]> {
-  const earliest = new Map(entries.flatMap(({ files }) => files).map(({ path, before }) => [path, before]));
+function diffsOf(all: readonly Attribution[], context: SessionContext): Promise<FileDiff[]> {
+  const earliest = new Map(all.flatMap(({ files }) => files).map(({ path, before }) => [path, before]));
   const sidesOf = ({ path, before, after, movedFrom }: FileChange): [VersionAt, VersionAt] => [
     movedFrom === undefined
       ? { path, version: before }
       : { path: movedFrom, version: earliest.get(movedFrom) ?? before },
     { path, version: after },
   ];
-  const changes = netChanges(entries);
+  const changes = netChanges(all);
+  const doubtful = new Set(all.flatMap(({ files }) => files.filter(isUnknown).map(({ path }) => path)));
   const sides = changes.flatMap(sidesOf);
   return withContents(context, sides, (contents) => {
     // A secret file that has been deleted or changed since no longer tells its values.
     const formerSecrets = sides
       .filter(({ path }) => isSecret(literalPath(path), context))
       .flatMap((side) => secretsInFile(fileNameOf(side.path), textOf(side, contents) ?? ""));
-    return changes.map((change) => diffOf(change, sidesOf(change), contents, formerSecrets, context));
+    return changes.map((change) => {
+      const each = diffOf(change, sidesOf(change), contents, formerSecrets, context);
+      return doubtful.has(change.path) ? { ...each, title: `${each.title} (owner unknown)` } : each;
+    });
   });
 }
 

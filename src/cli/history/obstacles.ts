@@ -1,0 +1,83 @@
+// Says why an undo has changed nothing, and what to do instead.
+import type { SessionContext } from "../../features/context.ts";
+import { displayPath } from "../../features/rule.ts";
+import { SKIP_REASONS } from "../../history/snapshot/gaps.ts";
+import type { Obstacle } from "../../history/undo/obstacles.ts";
+import { groupBy, someOf, unique } from "../../system/text.ts";
+import { describeRef, short } from "./rows.ts";
+
+const MOST_NAMED = 10;
+const WHY_NO_COPY = { ...SKIP_REASONS, evicted: "its copy has made room for more valuable ones, or is damaged" };
+
+/** `after` names what is being undone, such as "this call". Each obstacle but those of files gets a sentence of its own. */
+export function describeObstacles(obstacles: readonly Obstacle[], after: string, context: SessionContext): string[] {
+  const keyOf = (each: Obstacle): string =>
+    "path" in each && each.kind !== "held-open" ? `${each.kind} ${"why" in each && each.why}` : JSON.stringify(each);
+  return Array.from(groupBy(obstacles, keyOf).values()).flatMap((group) => {
+    const paths = unique(group.flatMap((each) => ("path" in each ? displayPath(context, each.path) : [])));
+    return group[0]
+      ? describe(group[0], { names: someOf(paths, MOST_NAMED), isOne: paths.length === 1, after }, context)
+      : [];
+  });
+}
+
+interface Subject {
+  readonly names: string;
+  readonly isOne: boolean;
+  readonly after: string;
+}
+
+function describe(obstacle: Obstacle, { names, isOne, after }: Subject, context: SessionContext): string {
+  const [was, is] = isOne ? ["was", "is"] : ["were", "are"];
+  const place = (top: string): string => (top === context.project.root ? "This worktree" : displayPath(context, top));
+  switch (obstacle.kind) {
+    case "edited":
+      return `${names} ${was} edited after ${after}, and the edits conflict.`;
+    case "deleted":
+      return `${names} ${was} deleted or renamed after ${after}.`;
+    case "in-the-way":
+      return `${names} ${is} in the way of what would come back.`;
+    case "staged":
+      return `Something else has been staged for ${names} since ${after}.`;
+    case "checkout-changed":
+      return `${names} ${was} made by ${after}, but ${isOne ? "has" : "have"} been worked in since.`;
+    case "no-copy":
+      return `The history has no copy of ${names} from just before ${after} (${WHY_NO_COPY[obstacle.why]}).`;
+    case "no-commit":
+      return `The commits of ${describeRef(obstacle.name)} are no longer to be had.`;
+    case "other-branch": {
+      const [then, now] = [obstacle.was, obstacle.is].map((branch) => branch || "a detached HEAD");
+      const way = obstacle.was ? ` Run \`git switch ${obstacle.was}\` first.` : "";
+      return `${place(obstacle.top)} is now on ${now}, but was on ${then} after ${after}.${way}`;
+    }
+    case "worktree-gone":
+      return `The worktree ${displayPath(context, obstacle.top)} is no longer there.`;
+    case "in-progress":
+      return `${place(obstacle.top)} is in the middle of a merge, a rebase or the like. Finish or abort that first.`;
+    case "git-busy":
+      return `${place(obstacle.top)} is locked by git. Is another git command running?`;
+    case "checked-out":
+      return `The ${describeRef(obstacle.name)} is checked out in ${displayPath(context, obstacle.top)}. Switch away from it there first.`;
+    case "moved":
+      return `${capitalised(describeRef(obstacle.name))} has been moved since ${after}.`;
+    case "built-on":
+      return `${capitalised(describeRef(obstacle.name))} has newer commits on top of ${after}. ${toRevert(obstacle.commits)}`.trimEnd();
+    case "pushed":
+      return `The commits of ${after} have been pushed to ${describeRef(obstacle.name)}. ${toRevert(obstacle.commits)}`;
+    case "held-open":
+      return `${obstacle.holder.program} (process ${obstacle.holder.pid}) has ${names} open. Stop it first, or what it writes next is lost.`;
+    case "unwritable":
+      return `You may not write to ${names}.`;
+  }
+}
+
+function toRevert(commits: readonly string[]): string {
+  if (commits.length === 0) return "";
+  const newestFirst = commits.toReversed().map(short);
+  const command = commits.length > MOST_NAMED ? `${newestFirst.at(-1)}^..${newestFirst[0]}` : newestFirst.join(" ");
+  return `To take them back with a new commit, run \`git revert ${command}\`.`;
+}
+
+function capitalised(text: string): string {
+  return text.replace(/^(branch|tag) /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}

@@ -1,0 +1,138 @@
+// Changes as the timeline and the diff name them.
+import type { SessionContext } from "../../features/context.ts";
+import { displayPath } from "../../features/rule.ts";
+import { BRANCHES, isGitsOwn, isProgressFile } from "../../history/git.ts";
+import type { Head, Stash } from "../../history/snapshot/types.ts";
+import { combineChanges } from "../../history/timeline/moves.ts";
+import type { Changes, FileChange, GitChange } from "../../history/timeline/types.ts";
+import { isSharedMemory } from "../../history/units.ts";
+import { hasContent, hasSameContent, isFolderVersion } from "../../history/versions.ts";
+import { redact } from "../../secrets/redact.ts";
+import { parentOf, upwards } from "../../system/paths.ts";
+import { groupBy, someOf } from "../../system/text.ts";
+
+export interface Row {
+  readonly verb: string;
+  readonly what: string;
+}
+
+const SHORT_ID = 7;
+
+export function short(commit: string | undefined): string {
+  return commit?.slice(0, SHORT_ID) ?? "no commit";
+}
+
+export function describeRef(name: string): string {
+  return name.replace(BRANCHES, "branch ").replace("refs/tags/", "tag ").replace("refs/remotes/", "");
+}
+
+export function describeStash({ message }: Stash): string {
+  return `stash "${message}"`;
+}
+
+export function describeHead({ branch, commit }: Head): string {
+  return branch ?? `a detached HEAD at ${short(commit)}`;
+}
+
+/** A key can hold a URL, and that a password. */
+export function describeSetting(key: string, { secretsIn }: SessionContext): string {
+  return `git's setting ${redact(key, secretsIn)}`;
+}
+
+/** `all` come newest first. */
+export function netChanges(all: readonly Changes[]): FileChange[] {
+  const wholeCheckouts = all.flatMap(({ git }) => git.filter(({ kind }) => kind === "lost" || kind === "new"));
+  // Git's own files come and go with an operation or a checkout, and that is what is named.
+  const isShown = ({ path, unit }: FileChange): boolean =>
+    !isProgressFile(path) && !isSharedMemory(path, unit) && !(wholeCheckouts.length > 0 && isGitsOwn(path));
+  const changes = combineChanges(all.toReversed().flatMap(({ files }) => files.filter(isShown)));
+  const gone = new Set(changes.flatMap(({ path, after }) => (after.kind === "absent" ? path : [])));
+  const moved = changes.map((change) =>
+    gone.has(change.movedFrom ?? "") ? change : { ...change, movedFrom: undefined },
+  );
+  const sources = new Set(moved.map(({ movedFrom }) => movedFrom));
+  const parents = new Set(
+    [...changes.map(({ path }) => parentOf(path)), ...wholeCheckouts.map(({ top }) => top)].flatMap((folder) => [
+      ...upwards(folder),
+    ]),
+  );
+  // A folder that came or went with the files in it says nothing of its own.
+  const isImplied = ({ path, before, after }: FileChange): boolean =>
+    parents.has(path) && !hasContent(before) && !hasContent(after) && before.kind !== after.kind;
+  return moved
+    .filter((change) => !sources.has(change.path) && !isImplied(change))
+    .sort((one, other) => (one.path < other.path ? -1 : 1));
+}
+
+/** `all` come newest first. */
+export function rowsOf(all: readonly Changes[], context: SessionContext): Row[] {
+  const together = { files: all.flatMap(({ files }) => files), git: all.toReversed().flatMap(({ git }) => git) };
+  const changed = new Set(together.files.map(({ path }) => path));
+  const isStagingImplied = together.git.some(({ kind }) => kind === "head" || kind === "stash");
+  const git = together.git
+    .filter((change) => change.kind !== "index" || !(isStagingImplied || changed.has(change.path)))
+    .flatMap((change) => gitRows(change, together, context));
+  const files = netChanges(all).map((change) => fileRow(change, context));
+  return [...new Map(git.map((row) => [`${row.verb} ${row.what}`, row])).values(), ...files];
+}
+
+/** On one line, such as `changed a.ts, b.ts; created c.ts`. */
+export function summaryOf(all: readonly Changes[], context: SessionContext, most = 3): string {
+  const byVerb = groupBy(rowsOf(all, context), ({ verb }) => verb);
+  return Array.from(
+    byVerb,
+    ([verb, rows]) =>
+      `${verb} ${someOf(
+        rows.map(({ what }) => what),
+        most,
+      )}`,
+  ).join("; ");
+}
+
+export function fileRow({ path, before, after, movedFrom }: FileChange, context: SessionContext): Row {
+  const isFolder = isFolderVersion(after.kind === "absent" ? before : after);
+  const name = displayPath(context, path) + (isFolder ? "/" : "");
+  if (movedFrom !== undefined) return { verb: "renamed", what: `${displayPath(context, movedFrom)} to ${name}` };
+  if (after.kind === "absent") return { verb: "deleted", what: name };
+  if (before.kind === "absent")
+    return { verb: "created", what: after.kind === "link" ? `${name} -> ${after.target}` : name };
+  const isOnlyMode = hasSameContent(before, after) || (isFolderVersion(before) && isFolder);
+  const mode = "mode" in after && isOnlyMode ? ` to mode ${(after.mode & 0o7777).toString(8)}` : "";
+  return { verb: "changed", what: name + mode };
+}
+
+function gitRows(change: GitChange, { git, files }: Changes, context: SessionContext): Row[] {
+  switch (change.kind) {
+    case "index":
+      return [{ verb: change.isAsCommitted ? "unstaged" : "staged", what: displayPath(context, change.path) }];
+    case "head":
+      return [headRow(change, files)];
+    case "lost":
+    case "new": {
+      const what = `the ${change.commonFolder === `${change.top}/.git` ? "repository" : "checkout"} in ${displayPath(context, change.top)}`;
+      return [{ verb: change.kind === "new" ? "created" : "deleted", what }];
+    }
+    case "stash":
+      return [{ verb: change.isAdded ? "created" : "deleted", what: describeStash(change.stash) }];
+    case "setting": {
+      const isImplied = git.some(
+        (other) => other.kind === "ref" && change.key.startsWith(`branch.${other.name.slice(BRANCHES.length)}.`),
+      );
+      return isImplied ? [] : [{ verb: "changed", what: describeSetting(change.key, context) }];
+    }
+    case "ref": {
+      const isHead = git.some((other) => other.kind === "head" && BRANCHES + other.after.branch === change.name);
+      if (change.before && change.after) return isHead ? [] : [{ verb: "moved", what: describeRef(change.name) }];
+      return [{ verb: change.after ? "created" : "deleted", what: describeRef(change.name) }];
+    }
+  }
+}
+
+function headRow({ before, after, steps }: GitChange<"head">, files: readonly FileChange[]): Row {
+  if (files.some(({ path, before: was }) => isProgressFile(path) && path.includes("/rebase-") && was.kind === "absent"))
+    return { verb: "began", what: `a rebase of ${describeHead(before)}` };
+  if (before.branch !== after.branch) return { verb: "switched", what: `to ${describeHead(after)}` };
+  if (steps.length > 0 && steps.every(({ action }) => action.startsWith("commit")))
+    return { verb: "made", what: `commit ${short(after.commit)}` };
+  return { verb: "moved", what: `${after.branch ?? "HEAD"} from ${short(before.commit)} to ${short(after.commit)}` };
+}

@@ -1,0 +1,130 @@
+// `undo --list`: the journal as a timeline, newest first.
+import { describeGaps } from "../../features/history/checks.ts";
+import { isLoss, worktreeOf } from "../../history/timeline/kinds.ts";
+import { type Attributed, type Attribution, isCalls, isNoise, ownerOf } from "../../history/timeline/owner-types.ts";
+import { isUnknown, onlyAt, type Step, select } from "../../history/timeline/select.ts";
+import type { FileChange, GitChange, Operation } from "../../history/timeline/types.ts";
+import { isBuildOutput } from "../../project/build-output.ts";
+import { below } from "../../system/paths.ts";
+import { groupBy, oneLine, printable } from "../../system/text.ts";
+import type { CliContext, Status } from "../context.ts";
+import { localTime, say, style } from "../terminal.ts";
+import { type Asked, type History, withHistory } from "./open.ts";
+import { rowsOf, summaryOf } from "./rows.ts";
+
+/** A call with its formatting and staging, as one. */
+export interface Entry {
+  readonly step: Step;
+  /** What it did, and what else was done meanwhile. */
+  readonly lines: readonly string[];
+}
+
+export async function listHistory(cli: CliContext, asked: Asked): Promise<Status> {
+  const lines = await withHistory(cli, asked, async (history) =>
+    asked.id === undefined ? timeline(history) : details(history),
+  );
+  say(...(lines ?? ["The history is empty."]));
+  return 0;
+}
+
+export function only(changes: Attribution, is: (change: Attributed<FileChange | GitChange>) => boolean): Attribution {
+  return { files: changes.files.filter(is), git: changes.git.filter(is) };
+}
+
+function details({ steps, choice, paths, context }: History): string[] {
+  const all = select(steps, choice()).steps.map(({ whole }) => onlyAt(whole, paths));
+  const linesOf = (is: Parameters<typeof only>[1], note: string): string[] =>
+    rowsOf(
+      all.map((each) => only(each, is)),
+      context,
+    ).map(({ verb, what }) => printable(`${verb.padEnd(9)}${what}${note}`));
+  return [
+    ...linesOf((change) => isCalls(change) || change.evidence === "outside-calls", ""),
+    ...linesOf(isUnknown, " (owner unknown)"),
+    ...linesOf((change) => isOthers(change) && change.evidence !== "outside-calls", " (someone else's)"),
+  ];
+}
+
+export function isOthers(change: Attributed<object>): boolean {
+  return ownerOf(change) === "other" && !isNoise(change);
+}
+
+function timeline(history: History): string[] {
+  const lines: string[] = [];
+  let lastHeading: string | undefined;
+  for (const entry of entriesOf(history)) {
+    const heading = headingOf(entry.step.operation);
+    if (heading && heading !== lastHeading)
+      lines.push(...(lines.length > 0 ? [""] : []), style.dim(printable(heading)));
+    lastHeading = heading ?? lastHeading;
+    lines.push(
+      `${style.bold(printable(entry.step.operation.id))}  ${titleOf(entry.step)}`,
+      ...entry.lines.map((line) => `    ${line}`),
+    );
+  }
+  const gaps = describeGaps(history.context).map((gap) => `  ${printable(gap)}`);
+  return [
+    ...(lines.length > 0 ? lines : ["The history is empty."]),
+    ...(gaps.length > 0 ? ["", "Not covered:", ...gaps] : []),
+  ];
+}
+
+export function headingOf({ session, turn }: Operation): string | undefined {
+  if (session === undefined) return undefined;
+  const prompt = turn?.prompt ? ` "${oneLine(turn.prompt, 80)}"` : "";
+  return `Session ${session.slice(0, 13)}${turn ? `, turn ${turn.id}${prompt}` : ""}`;
+}
+
+export function titleOf({ operation: { time, label, agent, call }, isUndone }: Step): string {
+  const notes = [
+    agent && "by a subagent",
+    call?.endNotReported && "its end was not reported",
+    isUndone && "undone",
+  ].filter(Boolean);
+  return `${localTime(time)}  ${printable(oneLine(label, 100))}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+}
+
+export function entriesOf({ steps, isHere, paths, context }: History): Entry[] {
+  const all = Array.from(steps());
+  const ids = new Set(all.map(({ operation }) => operation.id));
+  const followUps = groupBy(
+    all.filter(({ operation: { partOf } }) => ids.has(partOf ?? "")),
+    ({ operation }) => operation.partOf,
+  );
+  const writesItself = selfWritersAmong(all);
+  return all.flatMap((step) => {
+    const { operation } = step;
+    if (ids.has(operation.partOf ?? "") || !isHere(step)) return [];
+    const parts = [...(followUps.get(operation.id) ?? []), step].map(({ whole }) => onlyAt(whole, paths));
+    const summary = (is: Parameters<typeof only>[1]): string =>
+      printable(
+        summaryOf(
+          parts.map((part) => only(part, is)),
+          context,
+        ),
+      );
+    const isPersons = (change: Attributed<FileChange | GitChange>): boolean =>
+      isOthers(change) && ("kind" in change ? change.kind !== "setting" : !writesItself(change, operation));
+    const [own, unknown] = operation.call ? [summary(isCalls), summary(isUnknown)] : [summary(isPersons), ""];
+    const lines = [own, unknown && `meanwhile, owner unknown: ${unknown}`].filter(Boolean);
+    return lines.length > 0 ? { step, lines } : [];
+  });
+}
+
+/** What a server or a watcher writes between calls is nothing that a person would look for, unless it has gone. */
+function selfWritersAmong(steps: readonly Step[]): (change: FileChange, operation: Operation) => boolean {
+  const between = steps.flatMap(({ operation }) => (operation.call ? [] : operation.files));
+  const appends = groupBy(
+    between.filter(({ isAppend }) => isAppend),
+    ({ path }) => path,
+  );
+  return (change, { worktrees }) => {
+    const { path, unit, before, inGit } = change;
+    const mayBeBuilt =
+      before.kind !== "committed" &&
+      !inGit &&
+      isBuildOutput(below(worktreeOf(path, worktrees) ?? "/", path) ?? "", true);
+    const isLogLike = (appends.get(path)?.length ?? 0) >= 3 && !/\.(md|txt|tex|org)$/.test(path);
+    return mayBeBuilt || (!isLoss(change) && (unit !== undefined || isLogLike));
+  };
+}

@@ -1,0 +1,173 @@
+// What git's index says of a checkout. It is read only when the index has changed.
+import { chmodSync, constants, copyFileSync, renameSync } from "node:fs";
+import type { Repository } from "../../core/disk.ts";
+import { exists, makePrivateFolder, OWNER_FILE, uniqueName } from "../../system/files.ts";
+import { below, joinPath, parentOf } from "../../system/paths.ts";
+import { rawPath } from "../../system/raw-names.ts";
+import { unique, words } from "../../system/text.ts";
+import type { HistoryContext } from "../context.ts";
+import { gitInMirror, HistoryGit, SUBMODULE_MODE } from "../git.ts";
+import { signatureOf } from "../versions.ts";
+import type { Checkout, IndexFacts, Staged } from "./types.ts";
+
+const LIST_INDEX = words("ls-files -z -v --stage");
+/** All but the files that git leaves as they are, or of which it only converts the line ends. Git LFS keeps its own copies. */
+const LIST_CONVERTED = [
+  ...words("ls-files -z -- . :(exclude,attr:filter=lfs)"),
+  ":(exclude,attr:!filter !ident !working-tree-encoding)",
+];
+/** The letter that `git ls-files -v` puts before a path. Lower case means assume-unchanged. */
+const FLAGS: Readonly<Record<string, Staged["flags"]>> = {
+  S: ["skip-worktree"],
+  h: ["assume-unchanged"],
+  s: ["skip-worktree", "assume-unchanged"],
+};
+/** The empty file, under SHA-1 and under SHA-256. */
+export const EMPTY_OBJECT: RegExp = / (e69de29bb2d1d643|473a0f4c3be8a936)/;
+const INTENT_TO_ADD_BIT = 0x2000_0000;
+const MOST_PATHSPECS = 200;
+
+/** Undefined where git gives no answer. */
+export async function indexFactsOf(
+  context: HistoryContext,
+  repository: Repository,
+  earlier: IndexFacts | undefined,
+): Promise<IndexFacts | undefined> {
+  const { top, gitFolder, commonFolder } = repository;
+  const attributes = [`${top}/.gitattributes`, `${commonFolder}/info/attributes`];
+  const signature = signatureOf([`${gitFolder}/index`, `${commonFolder}/config`, ...attributes]);
+  if (signature !== undefined && signature === earlier?.signature) return earlier;
+
+  const git = new HistoryGit(context.machine.env, top);
+  const [lines, converted = [], gitOptions] = await Promise.all([
+    git.fields(LIST_INDEX),
+    git.fields(LIST_CONVERTED),
+    optionsAgainstFilters(git),
+  ]);
+  if (!lines || !gitOptions) return undefined;
+  // Nearly all entries are plain files, of which only the folder matters here.
+  const isUnusual = (line: string): boolean => !line.startsWith("H 10") || EMPTY_OBJECT.test(line);
+  const index = await stagedIn(lines.filter(isUnusual), git, top);
+  const hidden: Record<string, Staged> = {};
+  const submodules: string[] = [];
+  const isSparse = exists(`${gitFolder}/info/sparse-checkout`);
+  const presentFolders = new Map<string, boolean>();
+  for (const [path, staged] of index) {
+    if (staged.entries[0]?.startsWith(SUBMODULE_MODE)) submodules.push(path);
+    if (!staged.flags) continue;
+    // A sparse checkout hides whole folders that are not on the disk.
+    const folder = parentOf(path);
+    if (!presentFolders.has(folder)) presentFolders.set(folder, exists(folder));
+    if (presentFolders.get(folder) || !isSparse) hidden[path] = staged;
+  }
+  const paths = lines.map((line) => `/${line.slice(line.indexOf("\t") + 1)}`);
+  return {
+    signature,
+    hidden,
+    submodules,
+    converted: unique(converted).map((name) => joinPath(top, name)),
+    folders: foldersAround(paths, "").map((folder) => folder.slice(1)),
+    gitOptions,
+    copy: copyIndex(context, gitFolder),
+  };
+}
+
+/** All between the paths and the top, without either. */
+export function foldersAround(paths: readonly string[], top: string): string[] {
+  const folders = new Set<string>();
+  const parent = (path: string): string => path.slice(0, path.lastIndexOf("/"));
+  for (const path of paths)
+    for (let folder = parent(path); folder.length > top.length && !folders.has(folder); folder = parent(folder))
+      folders.add(folder);
+  return [...folders];
+}
+
+/** Only the index knows how large a file was in the working tree, and the next call may replace or wipe it. */
+function copyIndex({ state }: HistoryContext, gitFolder: string): string | undefined {
+  const { indexes, drafts } = state.history;
+  const name = uniqueName();
+  try {
+    for (const folder of [indexes, drafts]) makePrivateFolder(folder);
+    copyFileSync(`${gitFolder}/index`, `${drafts}/${name}`, constants.COPYFILE_FICLONE);
+    chmodSync(`${drafts}/${name}`, OWNER_FILE);
+    renameSync(`${drafts}/${name}`, `${indexes}/${name}`);
+    return name;
+  } catch {
+    // A new repository has no index. Without the copy, an undo says where it is not sure of a file's form.
+    return undefined;
+  }
+}
+
+/** The size that each of these clean files had in the working tree. Git gives 0 where it has not looked, too. */
+export async function sizesInWorkingTree(
+  context: HistoryContext,
+  { top, index }: Checkout,
+  mirror: string,
+  paths: readonly string[],
+): Promise<Map<string, number>> {
+  if (index.copy === undefined || paths.length === 0) return new Map();
+  const git = gitInMirror(context, mirror, [], { GIT_INDEX_FILE: `${context.state.history.indexes}/${index.copy}` });
+  const entries = await debugEntries(git, top, paths);
+  return new Map(entries.flatMap(({ path, size }): [string, number][] => (size > 0 ? [[path, size]] : [])));
+}
+
+/** Every entry of the index. A line reads `H 100644 <object> 0<tab>src/cart.ts`. */
+export async function listIndex(git: HistoryGit, top: string): Promise<Map<string, Staged> | undefined> {
+  const lines = await git.fields(LIST_INDEX);
+  return lines && stagedIn(lines, git, top);
+}
+
+async function stagedIn(lines: readonly string[], git: HistoryGit, top: string): Promise<Map<string, Staged>> {
+  const index = new Map<string, Staged>();
+  for (const line of lines) {
+    const tab = line.indexOf("\t");
+    const path = joinPath(top, line.slice(tab + 1));
+    index.set(path, {
+      entries: [...(index.get(path)?.entries ?? []), line.slice(2, tab)],
+      flags: FLAGS[line.charAt(0)],
+    });
+  }
+  // Only its flags tell a file that is to be added from an empty one.
+  const empty = [...index].filter(([, { entries }]) => EMPTY_OBJECT.test(entries[0] ?? "")).map(([path]) => path);
+  for (const { path, flags } of await debugEntries(git, top, empty))
+    if (flags & INTENT_TO_ADD_BIT)
+      index.set(path, { entries: [], flags: ["intent-to-add", ...(index.get(path)?.flags ?? [])] });
+  return index;
+}
+
+/** `--debug` prints a path, a zero byte, and lines that end in `size: <bytes><tab>flags: <hex>`. */
+async function debugEntries(
+  git: HistoryGit,
+  top: string,
+  paths: readonly string[],
+): Promise<{ path: string; size: number; flags: number }[]> {
+  if (paths.length === 0) return [];
+  // A name that is not UTF-8 cannot be an argument.
+  const areArguments = paths.length <= MOST_PATHSPECS && paths.every((path) => rawPath(path) === path);
+  const pathspecs = areArguments ? paths.map((path) => below(top, path) ?? "") : [];
+  const fields = await git.fields(["--literal-pathspecs", "ls-files", "-z", "--debug", "--", ...pathspecs]);
+  const matches = (fields?.join("\0") ?? "").matchAll(/([^\0]+)\0.*?size: (\d+)\tflags: (\w+)\n/gs);
+  return Array.from(matches, ([, name = "", size, flags = ""]) => ({
+    path: joinPath(top, name),
+    size: Number(size),
+    flags: Number.parseInt(flags, 16),
+  }));
+}
+
+/**
+ * `git status` runs the filter programs that a repository's config names, and a nested repository may have come out of
+ * anyone's archive. Without its filter a file can only look changed, and is then saved.
+ */
+async function optionsAgainstFilters(git: HistoryGit): Promise<string[] | undefined> {
+  // The user's own filters, such as Git LFS, stay.
+  const variables = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  const keys = await git.fields(["config", "-z", "--name-only", "--get-regexp", "^filter\\."], {
+    orNo: true,
+    variables,
+  });
+  if (!keys || keys.some((key) => key.includes("="))) return undefined;
+  const filters = unique(keys.map((key) => key.slice(0, key.lastIndexOf("."))));
+  return filters.flatMap((filter) =>
+    ["clean=", "process=", "required=false"].flatMap((setting) => ["-c", `${filter}.${setting}`]),
+  );
+}

@@ -1,0 +1,45 @@
+// What a file is worth to the person. It decides what is saved first, and what is evicted last.
+import { isBuildOutput } from "../../project/build-output.ts";
+import { roomFor } from "./copies.ts";
+
+/** Most valuable first. */
+export const RANKS = ["tracked", "untracked", "ignored", "churn", "output"] as const;
+export type Rank = (typeof RANKS)[number];
+
+/** A file that has changed this many times changes often. */
+export const OFTEN = 3;
+
+export function rankOfIgnored(relativePath: string, changes: number): Rank {
+  if (isBuildOutput(relativePath, true)) return "output";
+  return changes >= OFTEN ? "churn" : "ignored";
+}
+
+export interface Ranked {
+  readonly path: string;
+  readonly size: number;
+  readonly rank: Rank;
+  /** Below the top of its checkout. */
+  readonly relativePath: string;
+}
+
+/** Each file with how much of its kind comes up to and with it. A kind is one ending in one top-level folder. */
+export function withTurns<T extends Ranked>(files: readonly T[]): { file: T; turn: number }[] {
+  const taken = new Map<string, number>();
+  return files.map((file) => {
+    const kind = `${file.rank} ${file.relativePath.split("/", 1)} ${file.relativePath.match(/\.\w+$/)}`;
+    const turn = (taken.get(kind) ?? 0) + roomFor(file.size);
+    taken.set(kind, turn);
+    return { file, turn };
+  });
+}
+
+/**
+ * Most valuable first. Within a rank, the kinds of file take turns, each in the order given. So one document is not crowded
+ * out by a mass of images.
+ */
+export function byWorth<T extends Ranked>(files: readonly T[]): T[] {
+  const placeOf = ({ rank }: T): number => RANKS.indexOf(rank);
+  return withTurns(files)
+    .sort((one, other) => placeOf(one.file) - placeOf(other.file) || one.turn - other.turn)
+    .map(({ file }) => file);
+}

@@ -1,0 +1,45 @@
+// What a history takes and holds, for those who think of removing it.
+import { projectAt } from "../../project/project.ts";
+import type { StateFolder } from "../../state/project-state.ts";
+import { entryAt, exists, walk } from "../../system/files.ts";
+import { unique } from "../../system/text.ts";
+import type { StoreContext } from "../context.ts";
+import { isGitsOwn } from "../git.ts";
+import { Journal } from "../timeline/journal.ts";
+import { isLoss, outputAround } from "../timeline/kinds.ts";
+import { roomFor } from "./copies.ts";
+
+export interface HistoryContents {
+  readonly calls: number;
+  readonly since: string | undefined;
+  /** The files that git never had, and that are gone. */
+  readonly lastCopies: readonly string[];
+}
+
+/** Measured, since the metadata's count is only as good as the last cleanup. A link to one of git's objects takes no room. */
+export function sizeOfHistory({ history, unmigrated }: StateFolder): number {
+  let bytes = 0;
+  for (const { path, entry } of [...walk(history.folder), ...walk(unmigrated)]) {
+    const stats = entry.isFile() && path !== history.metadata && path !== history.clock ? entryAt(path) : undefined;
+    if (stats?.nlink === 1) bytes += roomFor(stats.size);
+  }
+  return bytes;
+}
+
+export function contentsOfHistory(state: StateFolder, { machine }: Pick<StoreContext, "machine">): HistoryContents {
+  const root = state.recordedRoot();
+  const operations =
+    root === undefined ? [] : [...new Journal({ machine, state, project: projectAt(root) }).newestFirst()];
+  const lost = operations.flatMap(({ files, worktrees }) =>
+    files.filter(
+      (change) =>
+        change.before.kind === "saved" && isLoss(change) && !isGitsOwn(change.path) && !outputAround(change, worktrees),
+    ),
+  );
+  const moved = new Set(operations.flatMap(({ files }) => files.map(({ movedFrom }) => movedFrom)));
+  return {
+    calls: operations.filter(({ kind }) => kind === "call").length,
+    since: operations.at(-1)?.time,
+    lastCopies: unique(lost.map(({ path }) => path)).filter((path) => !moved.has(path) && !exists(path)),
+  };
+}

@@ -1,0 +1,67 @@
+// Puts all the copies that the journal refers to in the order in which they are to be kept.
+import type { SavedVersion, Version } from "../../core/work.ts";
+import { below, nameOf } from "../../system/paths.ts";
+import { groupBy } from "../../system/text.ts";
+import { isGitsOwn } from "../git.ts";
+import { isLoss, worktreeOf } from "../timeline/kinds.ts";
+import type { FileChange, Operation } from "../timeline/types.ts";
+import { copyIn } from "../versions.ts";
+import { byWorth, RANKS, type Rank, type Ranked, rankOfIgnored, withTurns } from "./rank.ts";
+
+export interface RankedCopy extends Ranked {
+  readonly version: SavedVersion;
+  /** The operation that has to stay for it to be of use. */
+  readonly seq: number;
+  /** The last copy of something that a call destroyed. */
+  readonly isLast: boolean;
+}
+
+interface Seen {
+  readonly change: FileChange;
+  readonly operation: Operation;
+}
+
+/**
+ * Most valuable first. Last copies come before all else, but of each kind of file only `mostAhead` bytes, so that bulk which is
+ * deleted again and again does not displace work.
+ */
+export function copiesByWorth(
+  operations: readonly Operation[],
+  isIgnored: (path: string) => boolean,
+  mostAhead: number,
+): RankedCopy[] {
+  const seen = operations.flatMap((operation) => operation.files.map((change) => ({ change, operation })));
+  const copies = Array.from(groupBy(seen, ({ change }) => change.path).values()).flatMap((each) =>
+    copiesOfPath(each, isIgnored),
+  );
+  const newestFirst = copies.sort((one, other) => other.seq - one.seq || one.size - other.size);
+  const last = withTurns(newestFirst.filter(({ isLast }) => isLast));
+  const ahead = new Set(last.filter(({ turn }) => turn <= mostAhead).map(({ file }) => file));
+  const rest = newestFirst.filter((copy) => !ahead.has(copy));
+  return [...byWorth([...ahead]), ...byWorth(rest).map((copy) => ({ ...copy, isLast: false }))];
+}
+
+/** `seen` are all changes to one path, oldest first. */
+function copiesOfPath(seen: readonly Seen[], isIgnored: (path: string) => boolean): RankedCopy[] {
+  const [first] = seen;
+  if (!first) return [];
+  const { path } = first.change;
+  const relativePath = below(worktreeOf(path, first.operation.worktrees) ?? path, path) || nameOf(path);
+  const isTracked = isGitsOwn(path) || seen.some(({ change }) => change.before.kind === "committed" || change.inGit);
+  const untracked: Rank = isIgnored(path) ? rankOfIgnored(relativePath, seen.length) : "untracked";
+  const rank = isTracked ? "tracked" : untracked;
+  const isBulk = RANKS.indexOf(rank) >= RANKS.indexOf("churn");
+  return seen.flatMap(({ change, operation: { seq, kind } }, at) => {
+    const earlier = seen[at - 1];
+    const wasThereAtFirst = !earlier;
+    // What the person wrote, and a call wrote over, is as lost as what it deleted.
+    const wasPersons = wasThereAtFirst || (!isBulk && earlier.operation.kind === "between");
+    const isFinalLoss = isLoss(change) && (rank !== "output" || wasThereAtFirst) && (!isBulk || at >= seen.length - 2);
+    const isLast = (kind !== "between" && wasPersons) || isFinalLoss;
+    const copyOf = (side: Version, isLastCopy: boolean): RankedCopy[] => {
+      const version = copyIn(side);
+      return version ? [{ path, relativePath, rank, size: version.size, version, seq, isLast: isLastCopy }] : [];
+    };
+    return [...copyOf(change.before, isLast), ...copyOf(change.after, false)];
+  });
+}

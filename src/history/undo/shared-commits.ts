@@ -1,0 +1,71 @@
+// Whether the commits that an undo would take off a branch are still only the agent's.
+import type { HistoryContext } from "../context.ts";
+import { BRANCHES, gitWithMirror, type HistoryGit } from "../git.ts";
+import type { GitChange } from "../timeline/types.ts";
+import { type RepositoryPlan, refIn } from "./git-state.ts";
+import type { Obstacle } from "./obstacles.ts";
+
+const MOST_ASKED = 50;
+
+export interface Going {
+  /** The commits that the call made, oldest first. */
+  readonly made: readonly string[];
+  /** The refs that the call moved, and that go back. */
+  readonly refs: readonly GitChange<"ref">[];
+  readonly beganAt: number;
+}
+
+export async function whoElseHas(
+  going: Going,
+  repository: RepositoryPlan,
+  context: HistoryContext,
+): Promise<Obstacle | undefined> {
+  const git = gitWithMirror(context, repository.place);
+  const commits = going.made;
+  const holders =
+    commits.length > 0 ? await refsHolding(git, commits.slice(0, MOST_ASKED), ["refs/remotes", "refs/heads"]) : [];
+  const remote = holders.find((name) => !name.startsWith(BRANCHES));
+  if (remote) return { kind: "pushed", name: remote, commits };
+  const isBuiltOn = (name: string): boolean => {
+    const tip = refIn(repository, name);
+    const goesBack = repository.refs.has(name) || going.refs.some((ref) => ref.name === name);
+    return !goesBack && tip !== undefined && !commits.includes(tip);
+  };
+  const branch = holders.find(isBuiltOn);
+  if (branch) return { kind: "built-on", name: branch, commits };
+  for (const ref of going.refs) {
+    const name = await pushedSince(ref, going.beganAt, git);
+    if (name && ref.after) return { kind: "pushed", name, commits: commits.length > 0 ? commits : [ref.after] };
+  }
+  return undefined;
+}
+
+/** A fast-forward makes no commit, but the branch may have been pushed after it. One that was only pulled may go back. */
+async function pushedSince(
+  { name, before, after }: GitChange<"ref">,
+  beganAt: number,
+  git: HistoryGit,
+): Promise<string | undefined> {
+  if (!name.startsWith(BRANCHES) || !before || !after || (await isAncestor(git, after, before))) return undefined;
+  for (const remote of await refsHolding(git, [after], [`refs/remotes/*/${name.slice(BRANCHES.length)}`])) {
+    const [newest = ""] =
+      (await git.lines(["reflog", "show", "-1", "--date=unix", "--format=%gd %gs", remote, "--"])) ?? [];
+    const seconds = Number(newest.match(/@\{(\d+)\} update by push$/)?.[1]);
+    if (seconds >= Math.floor(beganAt / 1000)) return remote;
+  }
+  return undefined;
+}
+
+export async function refsHolding(
+  git: HistoryGit,
+  commits: readonly string[],
+  patterns: readonly string[] = [],
+): Promise<string[]> {
+  const contains = commits.map((commit) => `--contains=${commit}`);
+  const names = (await git.lines(["for-each-ref", "--format=%(refname)", ...contains, ...patterns])) ?? [];
+  return names.filter((name) => !name.endsWith("/HEAD") && name !== "refs/stash");
+}
+
+export function isAncestor(git: HistoryGit, older: string, newer: string): Promise<boolean> {
+  return git.succeeds("merge-base", "--is-ancestor", older, newer);
+}
