@@ -2,6 +2,19 @@
 
 export type Fields = Record<string, unknown>;
 export type Token = string & { readonly isToken: true };
+/** A tree of the client's elements. */
+export type Drawing = object & { readonly isDrawing: true };
+
+export interface CommandResult {
+  readonly text?: string;
+  /** Without it, the model reads `text` at the next prompt. */
+  readonly isTextDisplayOnly?: true;
+}
+
+interface Elements {
+  Box(props: { children: Drawing | Drawing[]; flexShrink?: number }): Drawing;
+  Text(props: { children: string; dimColor?: boolean; mono?: boolean }): Drawing;
+}
 
 export interface Client {
   readonly plugin: { readonly name: string };
@@ -11,10 +24,11 @@ export interface Client {
   };
   readonly fs: { exists(path: string): Promise<boolean> };
   readonly clock: { every(ms: number, callback: () => void): { cancel(): void } };
-  readonly session: { cwd(): Promise<string>; id(): Promise<string> };
+  readonly session: { cwd(): Promise<string>; id(): Promise<string>; surfaces(): Promise<readonly string[]> };
   readonly settings: { read(query: { key: string }): Promise<unknown> };
   readonly ui: {
     log(text: string): void;
+    resolve(event: Fields): Elements;
     notify(text: string, options: { title: string }): Promise<{ reason?: string }>;
   };
   readonly process: {
@@ -30,4 +44,7 @@ export interface Client {
 
 export type Next<Result> = ((event: Fields) => Promise<Result>) & { readonly called?: boolean };
 export type Handler<Result> = ($: Client, event: Fields, next: Next<Result>) => Promise<Result>;
-export type On = <Result>(event: string, handler: Handler<Result>) => { catch(handler: Handler<Result>): void };
+export interface On {
+  <Result>(event: string, handler: Handler<Result>): { catch(handler: Handler<Result>): void };
+  <Result>(event: string, matcher: Fields, handler: Handler<Result>): void;
+}

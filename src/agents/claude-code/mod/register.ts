@@ -1,7 +1,7 @@
 // Runs inside Claude Code, without Node's APIs. It holds no policy: it passes events to one Node child and merges the
 // answers with those of other hooks. The client follows `$` only into functions declared at the top of this file.
 // What the comments say of the client was seen on Claude Code 2.1.358.
-import type { Client, Fields, Next, On, Token } from "./client.d.ts";
+import type { Client, CommandResult, Drawing, Fields, Next, On, Token } from "./client.d.ts";
 import type { ModReply, ModResult } from "./reply.ts";
 
 interface Engine {
@@ -304,10 +304,14 @@ async function beforeRun($: Client, e: Fields, next: Next<ToolResult>): Promise<
   return next(e);
 }
 
+function isOwnCommand(name: unknown): boolean {
+  return String(name).startsWith("hookwright:");
+}
+
 /** Answered here, one of our slash commands prints like the client's own. As a prompt it would print as a refusal. */
-async function runCommand($: Client, e: Fields, next: Next<{ text?: string }>): Promise<{ text?: string }> {
+async function runCommand($: Client, e: Fields, next: Next<CommandResult>): Promise<CommandResult> {
   const { engine } = state;
-  if (!engine || !String(e.command).startsWith("hookwright:")) return next(e);
+  if (!engine || !isOwnCommand(e.command)) return next(e);
   const prompt = `/${e.command} ${e.args}`;
   const event = {
     hook_event_name: "UserPromptSubmit",
@@ -315,8 +319,24 @@ async function runCommand($: Client, e: Fields, next: Next<{ text?: string }>): 
     cwd: await $.session.cwd(),
     prompt,
   };
+  const isInTerminal = (await $.session.surfaces()).includes("terminal");
   const text = (await ask($, engine, event)).result.block;
-  return text === undefined ? next(e) : { text };
+  if (text === undefined) return next(e);
+  // The terminal decodes these three entities before the row is drawn. A headless run prints the text as it is.
+  const shown = isInTerminal ? text.replace(/&(?=(amp|lt|gt);)/g, "&amp;") : text;
+  return { text: shown, isTextDisplayOnly: true };
+}
+
+/** The client would draw the output as Markdown, where a diff's "+ " becomes "- " and `__init__.py` a bold `init.py`. */
+async function drawCommandOutput($: Client, e: Fields, next: Next<Drawing>): Promise<Drawing> {
+  const { command, text, isErrored } = e.props as Fields;
+  if (!isOwnCommand(command) || isErrored) return next(e);
+  // The client puts the mod's name in front, which would push the first line out of its column.
+  const output = String(text).replace(/^hookwright(-user)?: /, "");
+  const { Box, Text } = $.ui.resolve(e);
+  if (e.surface !== "terminal") return Text({ mono: true, children: output });
+  const gutter = Box({ flexShrink: 0, children: Text({ dimColor: true, children: "  ⎿  " }) });
+  return Box({ children: [gutter, Text({ children: output })] });
 }
 
 export function register(on: On): void {
@@ -327,6 +347,7 @@ export function register(on: On): void {
   on("tool.call", aroundCall);
   on("tool.run", beforeRun);
   on("command.run", runCommand);
+  on("ui.render", { component: "CommandOutput" }, drawCommandOutput);
   // Without `.catch`, the client lets a call through when its hook throws.
   on("classic.PreToolUse", serve).catch(async (_$, e, next) => merge(await next(e), unchecked(e)));
   on("classic.PreSkillShellCommand", serve).catch(async (_$, e, next) => merge(await next(e), unchecked(e)));
