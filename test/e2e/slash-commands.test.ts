@@ -107,6 +107,17 @@ describe.skipIf(!installed("tmux"))("in a terminal", () => {
     expect(heard).not.toContain("# Title");
     await resumed.exit();
   });
+
+  test("control characters in an allowed call are spelled out", async () => {
+    const box = project({ guard: { commands: [{ match: "git tag" }] } });
+    const { reason } = box.hook(box.call("Bash", { command: "git tag '__v1__\x1b[8m'" }));
+    const [, id] = reason.match(/ allow (\w{7})/);
+    const terminal = await openTerminal(box, { [PROMPT]: [] });
+    await terminal.shows("Done.");
+    await terminal.type(`/hookwright:allow ${id}`);
+    await terminal.shows("git tag '__v1__\\u001b[8m'");
+    await terminal.exit();
+  });
 });
 
 test("headless, the output is printed as it is, and the model reads none of it", async () => {

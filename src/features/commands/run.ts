@@ -1,6 +1,6 @@
 import { failureOf, run } from "../../system/process.ts";
 import { quotedWords } from "../../system/quoted-words.ts";
-import { clip } from "../../system/text.ts";
+import { clip, printable } from "../../system/text.ts";
 import type { Applier } from "../feature.ts";
 import { workingRuntime } from "../paths.ts";
 
@@ -14,7 +14,8 @@ export const runCommand: Applier<"command"> = async ({ command, argumentText }, 
   // The command line refuses this one inside a session, where it could be the agent's.
   if (command === "allow") {
     const { text, records } = (await import("../allowance.ts")).grantAllowance(argumentText.trim(), context);
-    return { answer: text, records };
+    // The text quotes the agent's call. What the command line prints is printable already.
+    return { answer: printable(text, "\n"), records };
   }
   // A file that is picked from the client's list has an @ in front.
   const args = quotedWords(argumentText.replace(/(?<=^|\s)@/g, ""));
