@@ -1,6 +1,6 @@
 // What our slash commands put on Claude Code's screen, and keep out of the model's context.
 import { describe, expect, onTestFinished, test } from "vitest";
-import { bash, clientEnv, PROMPT, runClaude } from "../support/claude.mjs";
+import { agent, bash, clientEnv, PROMPT, runClaude } from "../support/claude.mjs";
 import { startModel } from "../support/model.mjs";
 import { eventually, installed, Sandbox } from "../support/sandbox.mjs";
 import { isResident, session, wasResident } from "../support/session.ts";
@@ -118,7 +118,36 @@ describe.skipIf(!installed("tmux"))("in a terminal", () => {
     await terminal.shows("git tag '__v1__\\u001b[8m'");
     await terminal.exit();
   });
+
+  test("after /clear, a command and a background agent's next call belong to the new session", async () => {
+    const seen = 'cat > "$HOME/seen.json"';
+    const box = project({ hooks: [{ event: "PreToolUse", matcher: "Bash", command: seen }] });
+    const callAfterClear = async () => {
+      await eventually(() => box.has("~/cleared"));
+      return bash("touch late.txt");
+    };
+    const terminal = await openTerminal(box, {
+      [PROMPT]: [bash(CHANGE), agent("Work aside.", { run_in_background: true })],
+      "Work aside.": [callAfterClear, () => new Promise(() => {})],
+    });
+    await terminal.shows("Done.");
+    await terminal.type("/clear");
+    const { session: newSession } = await eventually(() => recordsOf(box, "session-start")[1] ?? false);
+
+    box.write({ "~/cleared": "" });
+    await eventually(() => terminal.model.turns.filter(({ prompt }) => prompt === "Work aside.").length === 2);
+    expect(recordsOf(box, "call").at(-1).session).toBe(newSession);
+    expect(JSON.parse(box.read("~/seen.json")).transcript_path).toContain(newSession);
+
+    await terminal.type("/hookwright:undo --session");
+    await terminal.shows("Removed late.txt.");
+    expect(box.read("__init__.py")).toContain("# Title");
+  });
 });
+
+function recordsOf(box, type) {
+  return box.records().filter((record) => record.type === type);
+}
 
 test("headless, the output is printed as it is, and the model reads none of it", async () => {
   const box = project();

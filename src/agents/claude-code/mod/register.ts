@@ -196,6 +196,15 @@ async function ask($: Client, engine: Engine, event: Fields): Promise<ModReply> 
   return cold;
 }
 
+/** A background agent outlives /clear, and may call a tool before any event has named the new session. */
+async function currentSession($: Client): Promise<Fields> {
+  const id = await $.session.id();
+  const { session_id: rememberedId, transcript_path: path } = state.common;
+  // A transcript is named after its session.
+  const transcript = typeof path === "string" ? path.replace(`${rememberedId}.jsonl`, `${id}.jsonl`) : undefined;
+  return { session_id: id, transcript_path: transcript };
+}
+
 async function fullEvent($: Client, e: Fields): Promise<Fields> {
   const { tool, tool_use_id, ...input } = e;
   const agent = state.agents.get(state.calls.get(tool_use_id)?.agent);
@@ -205,7 +214,7 @@ async function fullEvent($: Client, e: Fields): Promise<Fields> {
     ...state.common,
     cwd,
     ...agent,
-    session_id: state.common.session_id ?? (await $.session.id()),
+    ...(await currentSession($)),
     tool_name: tool,
     tool_use_id,
     tool_input: input,
