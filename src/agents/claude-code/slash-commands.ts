@@ -4,10 +4,13 @@ import type { OwnCommand } from "../../core/event.ts";
 const COMMANDS: Readonly<Record<OwnCommand, { readonly description: string; readonly hint: string }>> = {
   undo: {
     description: "Take back what Claude changed, also through the shell",
-    hint: "[id | --turn | --session | --list] [--dry-run] [-- paths]",
+    hint: "[id | --to <id> | --turn | --session [id] | --list] [--pick] [--force] [--dry-run] [-- paths]",
   },
   allow: { description: "Let one call that hookwright stopped through, once", hint: "<id>" },
-  diff: { description: "Show what Claude changed", hint: "[id | --turn | --session] [--stat] [-- paths]" },
+  diff: {
+    description: "Show what Claude changed",
+    hint: "[id | --to <id> | --turn | --session [id]] [--stat] [-- paths]",
+  },
 };
 
 export function slashCommandIn(prompt: unknown): { command: OwnCommand; argumentText: string } | undefined {
