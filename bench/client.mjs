@@ -34,7 +34,7 @@ const perCall = (box, step, count) => async () =>
   );
 
 /** All work in one project. The client loads the mod only in a trusted folder, and ours not at all with these flags. */
-function contenders(box, names, measure) {
+export function contenders(box, names, measure) {
   const without = ["--setting-sources", "user"];
   const peer = JSON.stringify(settingsOf({ PreToolUse: `node ${PEER.join(" ")}` }));
   const ways = {
@@ -47,8 +47,8 @@ function contenders(box, names, measure) {
 }
 
 const READS = "ls src/d1 | head -5";
-const MAY_WRITE = "perl -e 1";
-const WRITES = "date +%N | perl -pe 1 > src/d1/f1.txt";
+export const MAY_WRITE = "perl -e 1";
+export const WRITES = "date +%N | perl -pe 1 > src/d1/f1.txt";
 
 /** By the number of files: each command, with its bounds against the peer. */
 const CASES = {

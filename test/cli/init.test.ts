@@ -136,6 +136,7 @@ test("only the events that the config uses are registered, with a timeout where 
     "PostToolUseFailure",
     "UserPromptSubmit",
     "SessionStart",
+    "SessionEnd",
     "Stop",
     "PreSkillShellCommand",
   ]);

@@ -36,7 +36,7 @@ describe.each(["apps/web", "../side", "../side/apps/web", ".claude/worktrees/inn
         expect(box.cli("log", { cwd }).stdout).toContain("rm notes.txt");
         expect(box.cli("undo", "--list", { cwd }).stdout).toContain("rm notes.txt");
       }
-      box.cli("undo");
+      box.cli("undo", { cwd: folder });
       expect(box.read(`${folder}/notes.txt`)).toBe("mine\n");
     });
   },

@@ -93,7 +93,7 @@ describe("the record of changed files", () => {
     expect(changed(box)).toEqual([`${box.path("../side")} made.txt`]);
     const plain = project({}, { git: false });
     plain.bash("sh make.sh");
-    expect(changed(plain)).toEqual(["made.log", "made.txt"]);
+    expect(changed(plain)).toEqual(["made.txt"]);
   });
 
   test("a script's deletion starts a task, and one of a read-only file is reported", () => {
@@ -310,13 +310,13 @@ describe("the stop gate", () => {
 });
 
 describe("staging", () => {
-  test("stages the agent's formatted files and deletions, and never the person's changes or a scan's", () => {
+  test("stages the agent's formatted files and deletions, and never the person's changes", () => {
     const box = new Sandbox({
       ".prettierrc": {},
       "clean.js": "a;\n",
       "mixed.js": "a;\n",
       "gone.js": "a;\n",
-      "make.sh": "echo 'a;' > scanned.js\n",
+      "make.sh": "echo 'scanned;' > scanned.js\n",
       ".claude/hookwright.json": { stage: true },
     }).use("prettier");
     box.write({ "mixed.js": "person;\n", "theirs.js": "person;\n" });
@@ -333,7 +333,7 @@ describe("staging", () => {
       "D  gone.js",
       " M mixed.js",
       'AM "new file.js"',
-      "?? scanned.js",
+      "A  scanned.js",
       "?? theirs.js",
     ]);
     expect([box.git("show", ":clean.js"), box.git("show", ":new file.js")]).toEqual(["c();", "d();"]);

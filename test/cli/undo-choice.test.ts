@@ -14,7 +14,7 @@ test("in a terminal, it means the current worktree", () => {
   box.edit("../side/a.txt", "side\n", { session_id: "in-side", cwd: side }, { env: { CLAUDE_PROJECT_DIR: side } });
 
   expect(box.cli("diff").stdout).toContain("+main");
-  expect(box.cli("undo", "--list").stdout).not.toContain("in-side");
+  expect(box.cli("undo", "--list").stdout).toContain("Session in-side, in ~/work/side");
   box.cli("undo", "--turn");
   expect(box.read("a.txt")).toBe("a\n");
   expect(box.cli("undo", "--turn")).toMatchObject({

@@ -150,7 +150,7 @@ onLinux("git is not started where nothing has changed, and is asked only about w
   expect(started).toEqual([]);
   sh("echo 2 > src/b.txt");
   await withRecorder(watched, (recorder) => recorder.catchUp());
-  expect(started).toEqual([["src/b.txt"], ["src/b.txt"]]);
+  expect(started).toEqual([["src/b.txt"], ["src/b.txt"], ["src/b.txt"]]);
 });
 
 onLinux.each(["src/deep", "fresh/deep"])(

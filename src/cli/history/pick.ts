@@ -43,7 +43,7 @@ export async function pick(cli: CliContext, asked: Asked, options: UndoOptions):
 }
 
 function menuOf(history: History): Menu {
-  const standing = entriesOf(history).filter(
+  const standing = entriesOf(history, history.isHere).filter(
     ({ step }) => hasAny(toTakeBack(step, "own"), () => true) || hasAny(step, isUnknown),
   );
   const [lines, ids] = [[] as string[], [] as string[]];

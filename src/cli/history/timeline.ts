@@ -5,6 +5,7 @@ import { type Attributed, type Attribution, isCalls, isNoise, ownerOf } from "..
 import { isUnknown, onlyAt, type Step, select } from "../../history/timeline/select.ts";
 import type { FileChange, GitChange, Operation } from "../../history/timeline/types.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
+import { shortPath } from "../../project/project.ts";
 import { below } from "../../system/paths.ts";
 import { groupBy, oneLine, printable } from "../../system/text.ts";
 import type { CliContext, Status } from "../context.ts";
@@ -21,7 +22,7 @@ export interface Entry {
 
 export async function listHistory(cli: CliContext, asked: Asked): Promise<Status> {
   const lines = await withHistory(cli, asked, async (history) =>
-    asked.id === undefined ? timeline(history) : details(history),
+    asked.id === undefined ? timeline(history, asked) : details(history),
   );
   say(...(lines ?? ["The history is empty."]));
   return 0;
@@ -49,16 +50,22 @@ export function isOthers(change: Attributed<object>): boolean {
   return ownerOf(change) === "other" && !isNoise(change);
 }
 
-function timeline(history: History): string[] {
+function timeline(history: History, { session }: Asked): string[] {
   const lines: string[] = [];
+  const { project, machine } = history.context;
   let lastHeading: string | undefined;
-  for (const entry of entriesOf(history)) {
-    const heading = headingOf(entry.step.operation);
+  // The other worktrees are shown too, since an id works from anywhere.
+  for (const entry of entriesOf(history, session === undefined ? (): boolean => true : history.isHere)) {
+    const { operation } = entry.step;
+    const elsewhere = !history.isHere(entry.step) && worktreeOf(operation.call?.folders[0] ?? "", operation.worktrees);
+    const heading = [headingOf(operation), elsewhere && `in ${shortPath(project, machine.home, elsewhere)}`]
+      .filter(Boolean)
+      .join(", ");
     if (heading && heading !== lastHeading)
       lines.push(...(lines.length > 0 ? [""] : []), style.dim(printable(heading)));
-    lastHeading = heading ?? lastHeading;
+    lastHeading = heading || lastHeading;
     lines.push(
-      `${style.bold(printable(entry.step.operation.id))}  ${titleOf(entry.step)}`,
+      `${style.bold(printable(operation.id))}  ${titleOf(entry.step)}`,
       ...entry.lines.map((line) => `    ${line}`),
     );
   }
@@ -84,7 +91,7 @@ export function titleOf({ operation: { time, label, agent, call }, isUndone }: S
   return `${localTime(time)}  ${printable(oneLine(label, 100))}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
 }
 
-export function entriesOf({ steps, isHere, paths, context }: History): Entry[] {
+export function entriesOf({ steps, paths, context }: History, isWanted: (step: Step) => boolean): Entry[] {
   const all = Array.from(steps());
   const ids = new Set(all.map(({ operation }) => operation.id));
   const followUps = groupBy(
@@ -94,7 +101,7 @@ export function entriesOf({ steps, isHere, paths, context }: History): Entry[] {
   const writesItself = selfWritersAmong(all);
   return all.flatMap((step) => {
     const { operation } = step;
-    if (ids.has(operation.partOf ?? "") || !isHere(step)) return [];
+    if (ids.has(operation.partOf ?? "") || !isWanted(step)) return [];
     const parts = [...(followUps.get(operation.id) ?? []), step].map(({ whole }) => onlyAt(whole, paths));
     const summary = (is: Parameters<typeof only>[1]): string =>
       printable(

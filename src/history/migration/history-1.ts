@@ -85,7 +85,7 @@ export async function convertHistory(
   const writeLook = (look: OldLook): Promise<string> =>
     journal.snapshots.write(mapSnapshot(snapshotOf(look), toPresentRoot(look.time, look.roots, context)), store);
   const latest = readJson<{ seq: number; look: OldLook }>(old.latest);
-  const snapshot = latest && (await writeLook(latest.look));
+  const snapshot = latest?.look && (await writeLook(latest.look));
   for (const name of namesIn(old.calls)) {
     const call = readJson<OldCall>(`${old.calls}/${name}`);
     if (call?.kind !== "call") continue;

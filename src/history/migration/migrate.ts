@@ -16,12 +16,13 @@ export async function migrate(store: Store, context: HistoryContext): Promise<vo
   const { metadata, paths } = store;
   const journal = new Journal(context);
   if (metadata.version < HISTORY_FORMAT) {
-    for (const folder of [paths.operations, paths.openCalls]) remove(folder);
     metadata.latest = await convertHistory(store, journal, context);
     metadata.version = HISTORY_FORMAT;
     metadata.hasLeftovers = true;
     store.saveMetadata();
   }
+  // Metadata that was damaged starts afresh, and so leads here too.
+  metadata.lastSeq = Math.max(metadata.lastSeq, journal.allSeqs().at(-1) ?? 0);
   removeOldHistory(paths);
   metadata.hasLeftovers = undefined;
   await takeInSnapshots(store, journal, context);

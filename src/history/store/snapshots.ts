@@ -85,11 +85,11 @@ export class Snapshots {
 
   private load(id: string): Snapshot | undefined {
     const stored = readJson<StoredSnapshot>(snapshotFile(this.paths, id));
-    let isWhole = stored !== undefined;
+    let isWhole = Array.isArray(stored?.worktrees);
     const snapshot = withoutPages(stored?.snapshot, (page) => {
       const items = readJson<unknown[]>(snapshotFile(this.paths, page));
-      isWhole &&= items !== undefined;
-      return items ?? [];
+      isWhole &&= Array.isArray(items);
+      return Array.isArray(items) ? items : [];
     });
     return stored && isWhole ? mapSnapshot(snapshot as Snapshot, this.stored.reader(stored.worktrees)) : undefined;
   }
