@@ -65,6 +65,7 @@ const SELDOM = [
   "config/parse",
   "engine/(jobs|debug|rules)",
   "features/[a-z]+/(checks|examples|export|job|deferred|describe).ts",
+  "history/(migration/migrate|store/cleanup|store/machine)",
   "install/installer",
   "doctor/index",
   "agents/[a-z-]+/(setup|stored|doctor).ts",

@@ -15,6 +15,8 @@ import { compareSnapshots, NO_CHANGES } from "./timeline/compare.ts";
 import { Journal, newId } from "./timeline/journal.ts";
 import type { CallPlan, Changes, OpenCall, Operation } from "./timeline/types.ts";
 
+export const UNDO_KEY = "undo";
+
 export function withRecorder<T>(context: HistoryContext, work: (recorder: Recorder) => Promise<T>): Promise<T> {
   const { history } = context.state;
   return withLock(
@@ -27,7 +29,10 @@ export function withRecorder<T>(context: HistoryContext, work: (recorder: Record
       try {
         return await work(recorder);
       } finally {
-        await keepUp(store, recorder.journal, context);
+        // The work is done, and must not be done again if the lock is lost now.
+        await keepUp(store, recorder.journal, context).catch((error) => {
+          if (lock.isHeld()) throw error;
+        });
       }
     },
     LOCK_TIMEOUTS,
@@ -75,6 +80,9 @@ export class Recorder {
       });
     }
     this.scans.keep(scan);
+    // An undo holds the lock from start to end, so one that is still open was killed. What it left has now been recorded.
+    const killedUndo = journal.openCall(UNDO_KEY);
+    if (killedUndo) journal.close(killedUndo);
     return scan.id;
   }
 

@@ -88,6 +88,7 @@ async function objectionTo(run: TaskRun, progress: Progress, context: SessionCon
   const {
     results: [result],
     fixes: [fix],
+    suspects,
   } = await runAll([run], context, progress);
   if (fix) {
     await withRecorder(context, (recorder) => undo(recorder, { readings: [fix.reading], extent: "own" }, context));
@@ -96,6 +97,8 @@ async function objectionTo(run: TaskRun, progress: Progress, context: SessionCon
       fix.changes.map(({ path }) => path),
     )}, which has been undone`;
   }
+  if (suspects.length > 0)
+    return `${nameFiles(context, suspects)} changed while it ran. If that was you, \`init --checks\` tries again`;
   if (result?.failure) {
     const isSlow = result.record.durationMs >= (run.task.timeout ?? 0) * 1000;
     return isSlow

@@ -2,12 +2,14 @@
 // alone. Anyone may remove a dead claimant's file by its unique name, which can never remove a live claim by mistake.
 import { closeSync, openSync, readdirSync, rmSync, unlinkSync, utimesSync } from "node:fs";
 import { codeOf, Fault } from "./errors.ts";
-import { entryAt, inPrivateFolder, namesIn, OWNER_FILE, uniqueName } from "./files.ts";
+import { entryAt, exists, inPrivateFolder, namesIn, OWNER_FILE, uniqueName } from "./files.ts";
 
 export interface Lock {
   /** Shows that a long holder is still at work. */
   renew(): void;
-  /** Throws if another process has taken the lock over, as while this one was suspended. */
+  /** False once another process has taken the lock over, as while this one was suspended. */
+  isHeld(): boolean;
+  /** Throws unless it is held. */
   check(): void;
   release(): void;
 }
@@ -54,7 +56,7 @@ export function tryLock(folder: string, staleMs: number): Lock | undefined {
     if (!entryAt(path)) throw new LockLost(`another process took over the lock ${folder} while this one was suspended`);
   };
   const isAlone = dead.length === rivals.length;
-  if (isAlone) return { release, renew, check };
+  if (isAlone) return { release, renew, check, isHeld: () => exists(path) };
   release();
   return undefined;
 }

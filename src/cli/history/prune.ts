@@ -2,7 +2,7 @@
 import type { SessionContext } from "../../features/context.ts";
 import { eraseHistory } from "../../history/store/machine.ts";
 import { LOCK_TIMEOUTS } from "../../history/store/metadata.ts";
-import { contentsOfHistory, sizeOfHistory } from "../../history/store/size.ts";
+import { contentsOfHistory, countedSize, sizeOfHistory } from "../../history/store/size.ts";
 import { shortPath } from "../../project/project.ts";
 import { allStateFolders, type StateFolder } from "../../state/project-state.ts";
 import { exists } from "../../system/files.ts";
@@ -73,7 +73,7 @@ export function describeSize({
 }: Pick<SessionContext, "state" | "machine" | "commandLine">): string | undefined {
   const own = sizeOfHistory(state);
   const total = allStateFolders(machine).reduce(
-    (sum, each) => sum + (each.folder === state.folder ? own : sizeOfHistory(each)),
+    (sum, each) => sum + (each.folder === state.folder ? own : countedSize(each)),
     0,
   );
   if (total === 0) return undefined;

@@ -38,6 +38,11 @@ export const history: Feature = {
       when: isClearing,
       load: async () => (await import("./clearing.ts")).continueCleared,
     }),
+    apply("record", {
+      on: ["subagent-stop", "session-end"],
+      passive: true,
+      load: async () => (await import("./turns.ts")).noteAbandonedCalls,
+    }),
     apply("cleanup", {
       on: ["prompt", "before-call", "after-call"],
       when: (_event, { watch }) => !!watch?.isWorking,

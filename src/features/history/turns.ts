@@ -75,3 +75,15 @@ function describeUndos(undos: readonly Operation[], context: ApplyContext): stri
     .filter(Boolean)
     .join(" ");
 }
+
+/** They stay open, since one may have done harm before it was cut off. But they no longer run beside anybody. */
+export const noteAbandonedCalls: Applier<"subagent-stop" | "session-end"> = async ({ kind, subagent }, context) => {
+  const journal = new Journal(context);
+  for (const call of journal.openCalls()) {
+    // A subagent in the background outlives a session that is cleared.
+    const isTheirs = call.agent === (kind === "subagent-stop" ? subagent?.id : undefined);
+    if (call.kind === "call" && call.session === context.session.id && isTheirs)
+      journal.open({ ...call, hasOutlivedAgent: true });
+  }
+  return undefined;
+};

@@ -24,6 +24,8 @@ export interface Fix {
 export interface Ran {
   readonly results: readonly TaskResult[];
   readonly fixes: readonly Fix[];
+  /** The project's files that changed meanwhile, and of which nothing shows that somebody else did it. */
+  readonly suspects: readonly string[];
 }
 
 export interface Progress {
@@ -32,7 +34,7 @@ export interface Progress {
 }
 
 export async function runAll(runs: readonly TaskRun[], context: SessionContext, progress?: Progress): Promise<Ran> {
-  const ran = { results: [] as TaskResult[], fixes: [] as Fix[] };
+  const ran = { results: [] as TaskResult[], fixes: [] as Fix[], suspects: [] as string[] };
   const runOne = async (run: TaskRun): Promise<TaskResult> => {
     progress?.started(run);
     const result = await runTask(run, context);
@@ -49,6 +51,8 @@ export async function runAll(runs: readonly TaskRun[], context: SessionContext, 
     };
     const [results, reading] = await whileFixing(context, fixer, () => sideBySide(group, runOne));
     ran.results.push(...results);
+    for (const { path, root, evidence } of reading?.files ?? [])
+      if (root !== undefined && (evidence === "unknown" || evidence === "cannot-write")) ran.suspects.push(path);
     const changes = changesIn(reading ? [reading] : []);
     if (reading && changes.length > 0) ran.fixes.push({ names, changes, reading });
   }
@@ -67,7 +71,10 @@ async function intentOfRuns(runs: readonly TaskRun[], context: SessionContext): 
     .effects({ kind: "shell", command: lines.join("\n"), dialect: "posix" })
     .catch(() => undefined);
   const scripts = effects ? await context.scripts(effects).catch(() => []) : [];
-  return intentOf({ effects, scripts, cwd: runs[0]?.cwd ?? context.project.root }, context);
+  return intentOf(
+    { effects, scripts, cwd: runs[0]?.cwd ?? context.project.root, subjects: runs.flatMap(({ files }) => files) },
+    context,
+  );
 }
 
 export function describeFix({ names, changes, reading }: Fix, context: SessionContext): string {

@@ -23,6 +23,7 @@ export async function migrate(store: Store, context: HistoryContext): Promise<vo
   }
   // Metadata that was damaged starts afresh, and so leads here too.
   metadata.lastSeq = Math.max(metadata.lastSeq, journal.allSeqs().at(-1) ?? 0);
+  store.lock.check();
   removeOldHistory(paths);
   metadata.hasLeftovers = undefined;
   await takeInSnapshots(store, journal, context);

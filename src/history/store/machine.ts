@@ -4,12 +4,13 @@ import { projectAt } from "../../project/project.ts";
 import { usageFiles } from "../../state/paths.ts";
 import { allStateFolders, type StateFolder } from "../../state/project-state.ts";
 import { entryAt, exists, namesIn, readJson, remove, writePrivate } from "../../system/files.ts";
-import { tryLock } from "../../system/lock.ts";
+import { type Lock, tryLock } from "../../system/lock.ts";
 import { nameOf } from "../../system/paths.ts";
 import type { HistoryContext } from "../context.ts";
 import { Journal } from "../timeline/journal.ts";
 import { cleanUp, FILLED_AFTER_CLEANUP, sum } from "./cleanup.ts";
 import { HISTORY_FORMAT, LOCK_TIMEOUTS, type StoreMetadata } from "./metadata.ts";
+import { countedSize } from "./size.ts";
 import { Store } from "./store.ts";
 
 interface Usage {
@@ -50,10 +51,7 @@ function stampOfUse({ history, sessions }: StateFolder): string {
   return [history.clock, sessions].map((path) => entryAt(path)?.mtimeMs).join();
 }
 
-async function ifFree(
-  folder: string,
-  work: (lock: NonNullable<ReturnType<typeof tryLock>>) => Promise<void>,
-): Promise<void> {
+async function ifFree(folder: string, work: (lock: Lock) => Promise<void>): Promise<void> {
   const lock = tryLock(folder, LOCK_TIMEOUTS.staleMs);
   try {
     if (lock) await work(lock);
@@ -101,11 +99,10 @@ async function shareBudget(
     if (root !== undefined && !exists(root) && exists(state.history.mirrors))
       await shrink(state, Number.POSITIVE_INFINITY, context);
   }
-  const sizeOf = ({ history }: StateFolder): number => readJson<StoreMetadata>(history.metadata)?.bytes ?? 0;
-  const sizes = [store.metadata.bytes, ...others.map(sizeOf)];
+  const sizes = [store.metadata.bytes, ...others.map(countedSize)];
   if (sum(sizes) <= budget) return;
   const bytes = fairShare(sizes, budget * FILLED_AFTER_CLEANUP);
-  for (const state of others.filter((each) => sizeOf(each) > bytes)) await shrink(state, bytes, context);
+  for (const state of others.filter((each) => countedSize(each) > bytes)) await shrink(state, bytes, context);
   if (store.metadata.bytes > bytes) await cleanUp(store, journal, { bytes, expiredDays: 0 }, context);
 }
 

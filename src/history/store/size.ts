@@ -1,13 +1,14 @@
 // What a history takes and holds, for those who think of removing it.
 import { projectAt } from "../../project/project.ts";
 import type { StateFolder } from "../../state/project-state.ts";
-import { entryAt, exists, walk } from "../../system/files.ts";
+import { entryAt, exists, readJson, walk } from "../../system/files.ts";
 import { unique } from "../../system/text.ts";
 import type { StoreContext } from "../context.ts";
 import { isGitsOwn } from "../git.ts";
 import { Journal } from "../timeline/journal.ts";
 import { isLoss, outputAround } from "../timeline/kinds.ts";
 import { roomFor } from "./copies.ts";
+import type { StoreMetadata } from "./metadata.ts";
 
 export interface HistoryContents {
   readonly calls: number;
@@ -24,6 +25,11 @@ export function sizeOfHistory({ history, unmigrated }: StateFolder): number {
     if (stats?.nlink === 1) bytes += roomFor(stats.size);
   }
   return bytes;
+}
+
+/** By its own count, which is quick. */
+export function countedSize({ history }: StateFolder): number {
+  return readJson<StoreMetadata>(history.metadata)?.bytes ?? 0;
 }
 
 export function contentsOfHistory(state: StateFolder, { machine }: Pick<StoreContext, "machine">): HistoryContents {

@@ -82,8 +82,8 @@ export class Store {
 
   saveMetadata(): void {
     const text = JSON.stringify(this.metadata);
-    if (text === this.savedMetadata) return;
-    this.lock.check();
+    // Whoever has taken the lock over has newer figures, and finds any newer operation by itself.
+    if (text === this.savedMetadata || !this.lock.isHeld()) return;
     writePrivate(this.paths.metadata, text);
     this.savedMetadata = text;
   }

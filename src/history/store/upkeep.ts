@@ -37,7 +37,7 @@ export async function keepUp(store: Store, journal: Journal, context: HistoryCon
 }
 
 /** The copies of git's indexes, and those of bulk folders, serve only the latest snapshot and the calls that are open. */
-function removeUnusedIndexes({ paths, metadata }: Store, journal: Journal): void {
+function removeUnusedIndexes({ paths, metadata, lock }: Store, journal: Journal): void {
   const namesFor = (id: string | undefined): string[] => {
     const { checkouts = {}, bulk = {} } = journal.snapshots.read(id) ?? {};
     return [
@@ -48,7 +48,7 @@ function removeUnusedIndexes({ paths, metadata }: Store, journal: Journal): void
   const without = (names: readonly string[], used: readonly string[]): string[] =>
     names.filter((name) => !used.some((each) => name.startsWith(each)));
   const candidates = without(namesIn(paths.indexes), namesFor(metadata.latest?.snapshot));
-  if (candidates.length === 0) return;
+  if (candidates.length === 0 || !lock.isHeld()) return;
   const open = journal.openCalls().flatMap(({ before }) => [before.project, before.scope].flatMap(namesFor));
   for (const name of without(candidates, open)) remove(`${paths.indexes}/${name}`);
 }

@@ -66,7 +66,16 @@ function concurrentCalls(call: OpenCall, journal: Journal, relevant: ReadonlySet
   const isRefused = ({ kind, session, agent }: OpenCall): boolean =>
     kind === "call" && call.kind !== "job" && session === call.session && agent === call.agent;
   // A change that a foreground call may have made is never attributed to a background job.
-  const open = journal.openCalls().filter((other) => other.id !== call.id && other.kind !== "job" && !isRefused(other));
+  const open = journal
+    .openCalls()
+    .filter(
+      (other) =>
+        other.id !== call.id &&
+        other.kind !== "job" &&
+        other.kind !== "undo" &&
+        !other.hasOutlivedAgent &&
+        !isRefused(other),
+    );
   const ended = journal.after(call.seq).filter(({ id, kind }) => id !== call.id && kind !== "job");
   return [
     ...open.map((other) => ({ ...narrowed(other, relevant), id: other.id, kind: other.kind, beganAt: other.beganAt })),

@@ -24,6 +24,7 @@ export class CallView {
   readonly operation: Operation;
   readonly facts: CallFacts;
   readonly isBrief: boolean;
+  readonly hasRunJujutsu: boolean;
   /** The worktrees in which it runs, or of which it is given a part. */
   readonly workplaces: ReadonlySet<string | undefined>;
   private readonly ranMs: number;
@@ -35,6 +36,7 @@ export class CallView {
     this.ranMs = facts.ranMs ?? facts.endedAt - facts.beganAt;
     // A background job runs beside the person's work by design.
     this.isBrief = this.ranMs <= BRIEF_MS && operation.kind !== "job" && !facts.endNotReported;
+    this.hasRunJujutsu = operation.files.some(({ unit }) => unit?.endsWith("/.jj"));
     this.workplaces = new Set([...facts.folders, ...(facts.mentioned ?? [])].map((path) => this.worktreeOf(path)));
     this.others = facts.concurrent.map((other) => ({
       ...other,

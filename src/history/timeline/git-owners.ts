@@ -1,7 +1,6 @@
 // Whose a change in git is: the call's if it runs a git command that does just this.
 import { lookUp, type Table } from "../../system/table.ts";
 import { BRANCHES } from "../git.ts";
-import { isVersionControl } from "../units.ts";
 import { type CallView, isUnseen, runsGit } from "./call-view.ts";
 import { isPlainCommit } from "./commits.ts";
 import { within } from "./kinds.ts";
@@ -69,8 +68,7 @@ function ownEvidence(change: GitChange, call: CallView): Evidence {
   if (facts.isVouchedFor) return "named";
   if (isWholeCheckout && [change.top, `${change.top}/.git`].some(within(facts.named))) return "named";
   // Jujutsu moves git's refs itself, and keeps its own record of them.
-  if (!isWholeCheckout && operation.files.some(({ unit }) => isVersionControl(unit) && unit?.endsWith("/.jj")))
-    return "version-control";
+  if (!isWholeCheckout && call.hasRunJujutsu) return "version-control";
   if (!isWholeCheckout && place !== undefined && call.isElsewhere(place)) return "other-worktree";
 
   // Tags, stashes and settings belong to no one worktree.

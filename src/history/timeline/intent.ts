@@ -23,6 +23,8 @@ export interface Command {
   readonly cwd: string;
   /** What git would discard. */
   readonly discarded?: readonly string[];
+  /** The files that a task is run for. If it fixes anything, it is these. */
+  readonly subjects?: readonly string[];
 }
 
 /** All that these do to files can be told from git's own state afterwards. */
@@ -30,7 +32,10 @@ const TRACEABLE_GIT = `add commit push fetch pull branch tag config remote switc
   cherry-pick revert gc reflog notes update-ref update-index`;
 const MOST_ARGUMENTS = 500;
 
-export function intentOf({ effects, scripts, cwd, discarded = [] }: Command, context: ProjectContext): Intent {
+export function intentOf(
+  { effects, scripts, cwd, discarded = [], subjects = [] }: Command,
+  context: ProjectContext,
+): Intent {
   const changing = effects?.files.filter(({ kind, remote }) => kind !== "read" && !remote) ?? [];
   const typed = effects ? localCommands(effects) : [];
   const all = [...typed, ...scripts.flatMap((script) => localCommands(script.effects))];
@@ -56,6 +61,7 @@ export function intentOf({ effects, scripts, cwd, discarded = [] }: Command, con
     outputs: unique([
       ...scripts.flatMap((script) => targetsOf(script.effects)),
       ...all.flatMap((command) => outputsOf(command, context)),
+      ...(all.some(rewritesArguments) ? subjects : []),
     ]),
     installers: unique(all.flatMap((command) => (filesOfInstaller(command).length > 0 ? command.program : []))),
     isCheck: isScript && !!effects && onlyChecks(all, effects, scripts),

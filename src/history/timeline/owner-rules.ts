@@ -12,6 +12,7 @@ import type { FileChange, GitChange, Operation } from "./types.ts";
 /** What a rule sees. */
 export interface Scene {
   readonly call: CallView;
+  /** Those that bring files with them. */
   readonly git: readonly Attributed<GitChange>[];
   readonly isNamed: (change: FileChange) => boolean;
   readonly isKnownOutput: (change: FileChange) => boolean;
@@ -45,7 +46,7 @@ const RULES: readonly ((change: FileChange, scene: Scene) => Answer)[] = [
 export function sceneOf(call: CallView, git: Scene["git"], neighbours: () => readonly Operation[]): Scene {
   return {
     call,
-    git,
+    git: git.filter(({ kind }) => kind !== "index" && kind !== "ref"),
     isNamed: coveredBy(call.facts.named, call),
     isKnownOutput: coveredBy(call.facts.outputs ?? [], call),
     between: betweenFinder(call.operation, neighbours),
@@ -65,8 +66,10 @@ function byFileTool(_change: FileChange, { call }: Scene): Answer {
   return call.facts.reach === "file" && "named";
 }
 
-function whileItWaited({ at }: FileChange, { call }: Scene): Answer {
-  return call.wasWaiting(at, "worst") && "before-it-ran";
+/** On a very busy machine we may only have heard of its end late, so what the call could have done is not ruled out. */
+function whileItWaited(change: FileChange, { call, isNamed }: Scene): Answer {
+  if (!call.wasWaiting(change.at, "worst")) return false;
+  return isNamed(change) || isLoss(change) ? "unknown" : "before-it-ran";
 }
 
 function namedByAnotherCall({ path, at }: FileChange, { call }: Scene): Answer {
@@ -201,7 +204,7 @@ function cannotHaveWritten(change: FileChange, { call }: Scene): Answer {
   // Our list of what a program writes can be short, so nothing is ruled out that a brief call could have done.
   if (isLoss(change)) return !isBrief && "unknown";
   if (outputAround(change, operation.worktrees) !== undefined) return "by-product";
-  return isBrief || facts.reach === "git" ? "unknown" : "cannot-write";
+  return isBrief || mayCheckOut(facts) || runsGit(facts, "commit") ? "unknown" : "cannot-write";
 }
 
 function briefly(change: FileChange, { call }: Scene): Answer {

@@ -24,13 +24,14 @@ export function attributeChanges(operation: Operation, neighbours: () => readonl
   if (!facts)
     return { files: files.map(betweenCalls), git: git.map((each) => ({ ...each, evidence: "outside-calls" })) };
   const call = new CallView(operation, facts);
-  const scene = sceneOf(call, attributeGitChanges(call), neighbours);
+  const inGit = attributeGitChanges(call);
+  const scene = sceneOf(call, inGit, neighbours);
   const evidence = new Map(files.map((change) => [change, firstAnswer(change, scene)]));
   settleTheRest(evidence, scene);
   keepTogether(evidence, call);
   const attribution = {
     files: files.map((change) => ({ ...change, evidence: evidence.get(change) ?? "unknown" })),
-    git: scene.git,
+    git: inGit,
   };
   return facts.endNotReported ? inferInterruptedCall(attribution, facts) : attribution;
 }

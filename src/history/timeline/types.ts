@@ -165,6 +165,8 @@ export interface OpenCall extends CallPlan {
   readonly beganAt: number;
   /** The journal's last operation when it began. */
   readonly seq: number;
+  /** Its session or subagent has ended, so it no longer runs. */
+  readonly hasOutlivedAgent?: boolean | undefined;
   /** What it names, which is scanned apart from the project. */
   readonly scope: Scope;
   /** The ids of the snapshots from before it. A file tool has none of the project. */

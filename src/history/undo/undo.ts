@@ -4,7 +4,7 @@ import { causeOf } from "../../system/errors.ts";
 import { remove } from "../../system/files.ts";
 import { unique } from "../../system/text.ts";
 import type { HistoryContext } from "../context.ts";
-import { isEmpty, type Recorder } from "../recorder.ts";
+import { isEmpty, type Recorder, UNDO_KEY } from "../recorder.ts";
 import { unpackAround } from "../snapshot/bulk.ts";
 import { blindSpotAt } from "../snapshot/gaps.ts";
 import { EMPTY_SNAPSHOT, type Snapshot } from "../snapshot/types.ts";
@@ -42,9 +42,6 @@ export interface UndoResult {
   readonly id?: string | undefined;
 }
 
-/** One at a time holds the history's lock, so the next undo also takes the place of one that was killed. */
-const KEY = "undo";
-
 export async function undo(recorder: Recorder, request: UndoRequest, context: HistoryContext): Promise<UndoResult> {
   const { result, operation } = await attempt(recorder, request, context);
   if (result.outcome !== "failed" || !operation || isEmpty(operation)) return result;
@@ -67,7 +64,7 @@ async function attempt(
   const calls = unique(readings.map(({ operation }) => operation.partOf ?? operation.id));
   const label = `undo of ${calls.length === 1 ? calls[0] : `${calls.length} calls`}`;
   const folders = unique([context.project.root, ...tops]);
-  const call = await recorder.begin({ key: KEY, kind: "undo", label, named, reach: "git", folders });
+  const call = await recorder.begin({ key: UNDO_KEY, kind: "undo", label, named, reach: "git", folders });
   const now = [snapshots.read(call.before.scope), recorder.project].flatMap((each) =>
     each ? unpackAround(each, snapshots, named) : [],
   );
@@ -90,7 +87,7 @@ async function attempt(
   }
   // After a failure the calls do not count as undone, so that the next undo tries them again.
   const undid = { ids: result.outcome === "done" ? ids : [], paths, withUnknown: extent !== "own", declined };
-  const operation = await recorder.finish(KEY, { undid });
+  const operation = await recorder.finish(UNDO_KEY, { undid });
   return { operation, result: { ...result, id: operation && !isEmpty(operation) ? operation.id : undefined } };
 }
 
