@@ -131,7 +131,9 @@ test.skipIf(!installed("tmux")).each([
   onTestFinished(() => tmux("kill-server"));
   tmux("new-session", "-d", "-x", "200", `node ${CLI} undo; sleep 60`);
   await eventually(() =>
-    expect(tmux("capture-pane", "-p").stdout).toMatch(/created essay\.md\.\nTake these back too\? \[y\/N\]/),
+    expect(tmux("capture-pane", "-p").stdout).toMatch(
+      /created essay\.md\.\nTake that back\? With no, .* \(Write a\.txt\)\. \[y\/N\]/,
+    ),
   );
   // The history is not locked while the question waits.
   expect(box.cli("diff").status).toBe(0);

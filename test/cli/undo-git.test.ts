@@ -240,6 +240,7 @@ describe("it stops, and changes nothing,", () => {
       "git worktree add ../side; git -C ../side commit --allow-empty -m theirs",
       /Branch side has newer commits/,
     ],
+    ["where the person has tagged it", "git tag -a v1 -m v1", /Tag v1 holds a commit of this call/],
     [
       "where the person is on another branch",
       "git switch -c mine HEAD~1",
@@ -258,6 +259,27 @@ describe("it stops, and changes nothing,", () => {
     const after = wholeState(box);
     expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringMatching(reason) });
     expect(wholeState(box)).toEqual(after);
+  });
+
+  test.each([
+    ["a commit", "echo agent > a.txt; git commit -am agent"],
+    ["an amend", "echo agent > a.txt; git commit -a --amend --no-edit"],
+    ["a merge", "git merge --no-ff --no-edit topic"],
+  ])("with advice that takes back %s, and none of the person's work", (_name, command) => {
+    const box = project(`${TOPIC}; echo mine > mine.txt; git add .; git commit -m mine; ${UPSTREAM}`);
+    const before = box.tree();
+    runCall(box, command);
+    box.git("push", "--force");
+    const advice = box.cli("undo").stdout.match(/run `(.*?)`/)[1];
+    expect(box.run(["sh", "-c", advice], { env: { GIT_EDITOR: "true" } }).status).toBe(0);
+    expect(box.tree()).toEqual(before);
+  });
+
+  test("and --force leaves a worktree in which somebody has worked its branch", () => {
+    const box = project("");
+    runCall(box, "git worktree add ../side -b side");
+    expect(box.write({ "../side/mine.txt": "mine" }).cli("undo", "--force").status).toBe(1);
+    expect(box.git("-C", "../side", "status", "--porcelain")).toBe("?? mine.txt");
   });
 
   test("where a fast-forward has been pushed", () => {
@@ -306,6 +328,13 @@ describe("what stays", () => {
     runCall(box, "git push -u origin topic");
     expect(box.cli("undo").stdout).toContain("Undid: Write a.txt");
     expect(box.git("rev-parse", "--abbrev-ref", "topic@{upstream}")).toBe("origin/topic");
+  });
+
+  test("nothing of a remote's removal", () => {
+    const box = project(UPSTREAM);
+    runCall(box, "git remote remove origin");
+    box.cli("undo");
+    expect(box.git("status", "--short", "--branch")).toBe("## main...origin/main");
   });
 
   test("the person's own settings, while the call's go back and are named", () => {

@@ -2,7 +2,7 @@
 import { renameSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { idOf, prompt, runCall, runScript, runSlowCall, runTests, wholeState } from "../support/history.mjs";
-import { Sandbox } from "../support/sandbox.mjs";
+import { CLI, Sandbox } from "../support/sandbox.mjs";
 
 const UGLY = "#   Essay\n\n*  one\n";
 const FORMAT_MARKDOWN = { format: { commands: [{ files: ["*.md"], run: "sed -i 's/  */ /g'" }] } };
@@ -30,7 +30,7 @@ describe("what the person saves while the tests run", () => {
     expect(status).toBe(1);
     expect(stdout).toContain("While `./run-tests` ran, it or somebody else created essay.md.");
     expect(stdout).toMatch(
-      /undo --force` takes it back\.\nTo leave it, and undo the call before \(Write a\.txt\): .* undo \w+/,
+      /undo --force \w+` takes it back\.\nTo leave it, and undo the call before \(Write a\.txt\): .* undo \w+/,
     );
     expect(wholeState(box)).toEqual(before);
   });
@@ -95,6 +95,7 @@ describe("a slow call owns", () => {
     ["what it names", "./slow && echo 1 > a.txt", "echo 1 > a.txt"],
     ["what its script names", "sh build.sh", "sh build.sh"],
     ["what its program is told to fix", "eslint --fix a.txt", "echo fixed > a.txt"],
+    ["the files in a folder that it only reformats", "npx prettier --write src", "echo neat > src/b.txt"],
     ["the files of a package manager", "npm install left-pad", "echo 2 | tee package.json package-lock.json"],
     ["many files that changed in one burst", "./codemod", "for n in $(seq 12); do echo 1 > made-$n.txt; done"],
     ["a folder that it removes", "rm -r src && ./slow", "rm -r src"],
@@ -109,6 +110,25 @@ describe("a slow call owns", () => {
     runSlowCall(box, command, "sleep 0.3; echo mine > essay.md", { runs });
     expect(box.cli("undo").status).toBe(0);
     expect(box.tree()).toEqual({ ...before, "essay.md": "644 mine\n" });
+  });
+
+  test.each([
+    [
+      "a burst in the middle of it",
+      "./run-tests",
+      "for n in $(seq 12); do echo mine > $n.txt; done; echo mine >> a.txt",
+    ],
+    [
+      "a file that it wrote first, and that was saved again later",
+      "echo agent > a.txt && ./run-tests",
+      "echo mine >> a.txt",
+    ],
+  ])("not %s", (_name, command, persons) => {
+    const box = new Sandbox({ "a.txt": "a\n" });
+    runSlowCall(box, command, `sleep 1.1; ${persons}; sleep 1.1`);
+    const after = box.tree();
+    expect(box.cli("undo")).toMatchObject({ status: 1, stdout: expect.stringContaining("it or somebody else") });
+    expect(box.tree()).toEqual(after);
   });
 
   test("nothing in a folder that it only makes sure of", () => {
@@ -186,11 +206,30 @@ describe("a background job's", () => {
   });
 });
 
+test("what a background job or an interrupted call may have changed is named", () => {
+  const box = new Sandbox({ "a.txt": "a\n", "b.txt": "b\n" });
+  box.edit("good.txt", "1");
+  runScript(box, "true");
+  box.hook(box.call("Bash", { command: "echo agent > a.txt && ./run-tests" }));
+  const { stdout } = box.write({ "a.txt": "agent\n", "b.txt": "by a job\n" }).cli("undo", "--dry-run");
+  expect(stdout).toContain("Outside any call, you or a background job also changed a.txt, b.txt.");
+  box.cli(...stdout.match(/never reported its end.* (undo --force \w+ -- a\.txt)/)[1].split(" "));
+  expect(box.read("a.txt")).toBe("a\n");
+});
+
+test("an undo that the agent runs is not taken for its call's work", () => {
+  const box = new Sandbox();
+  runCall(box, "git commit --allow-empty -m agent");
+  runCall(box, `node ${CLI} undo`);
+  expect(box.cli("undo").stdout).toBe("There is nothing to undo.\n");
+  expect(box.git("log", "--format=%s")).toBe("Work");
+});
+
 describe("another agent's", () => {
   test("edit during a script stays, and is that agent's to undo", () => {
     const box = new Sandbox({ "a.txt": "a\n", "b.txt": "b\n" });
     runSlowCall(box, "./brief", () => box.edit("b.txt", "theirs\n", OTHER), { runs: "echo ours > a.txt", ms: 1500 });
-    expect(box.cli("undo").stdout).toContain("Left alone, since it is somebody else's: changed b.txt.");
+    expect(box.cli("undo").stdout).toContain("Left alone, since the evidence points to somebody else: changed b.txt.");
     expect(box.tree()).toEqual({ "a.txt": "644 a\n", "b.txt": "644 theirs\n" });
     expect(box.cli("undo", "--session", "other").stdout).toContain("Restored b.txt.");
   });

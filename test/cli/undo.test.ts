@@ -2,7 +2,7 @@
 import { chmodSync, linkSync, readdirSync, renameSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { idIn, prompt, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
+import { idIn, idOf, prompt, runCall, runScript, STARTING_FILES, wholeState } from "../support/history.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 import { API_KEY, ENV_FILE, GITHUB_TOKEN } from "../support/secrets.ts";
 
@@ -148,6 +148,29 @@ describe("later changes", () => {
     expect(box.tree()).toEqual({ "a.txt": "644 0\n", "b.txt": "644 0\n" });
     box.cli("undo", idIn(forced));
     expect(wholeState(box)).toEqual(edited);
+  });
+
+  test("one that has taken the call's change away is no undo, and the call can be undone once it is back", () => {
+    const box = new Sandbox({ "a.txt": "0\n" });
+    box.edit("first.txt", "1");
+    box.edit("a.txt", "agent\n");
+    const id = idOf(box, "a.txt");
+    box.git("stash");
+    expect(box.cli("undo")).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("Nothing to undo of: Write a.txt"),
+    });
+    expect(box.cli("undo").stdout).toContain("Undid: Write first.txt");
+    box.git("stash", "pop");
+    expect(box.cli("undo", id).status).toBe(0);
+    expect(box.read("a.txt")).toBe("0\n");
+  });
+
+  test("the person's staging of the call's change stays, and is named", () => {
+    const box = new Sandbox({ "a.txt": "0\n" });
+    box.edit("a.txt", "agent\n");
+    box.git("add", "a.txt");
+    expect(box.cli("undo").stdout).toContain("You have staged the change to a.txt, and that stays.");
   });
 
   test("an edit follows a renamed file back", () => {

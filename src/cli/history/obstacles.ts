@@ -2,7 +2,8 @@
 import type { SessionContext } from "../../features/context.ts";
 import { displayPath } from "../../features/rule.ts";
 import { SKIP_REASONS } from "../../history/snapshot/gaps.ts";
-import type { Obstacle } from "../../history/undo/obstacles.ts";
+import type { HeadStep } from "../../history/timeline/types.ts";
+import type { Move, Obstacle } from "../../history/undo/obstacles.ts";
 import { groupBy, someOf, unique } from "../../system/text.ts";
 import { describeRef, short } from "./rows.ts";
 
@@ -32,7 +33,7 @@ function describe(obstacle: Obstacle, { names, isOne, after }: Subject, context:
   const place = (top: string): string => (top === context.project.root ? "This worktree" : displayPath(context, top));
   switch (obstacle.kind) {
     case "edited":
-      return `${names} ${was} edited after ${after}, and the edits conflict.`;
+      return `${names} ${was} edited after ${after.replace("these", "one of these")}, and the edits conflict.`;
     case "deleted":
       return `${names} ${was} deleted or renamed after ${after}.`;
     case "in-the-way":
@@ -61,9 +62,11 @@ function describe(obstacle: Obstacle, { names, isOne, after }: Subject, context:
     case "moved":
       return `${capitalised(describeRef(obstacle.name))} has been moved since ${after}.`;
     case "built-on":
-      return `${capitalised(describeRef(obstacle.name))} has newer commits on top of ${after}. ${toRevert(obstacle.commits)}`.trimEnd();
+      if (obstacle.name.startsWith("refs/tags/"))
+        return `${capitalised(describeRef(obstacle.name))} holds a commit of ${after}. Delete the tag first.`;
+      return `${capitalised(describeRef(obstacle.name))} has newer commits on top of ${after}. ${wayAround(obstacle.move)}`.trimEnd();
     case "pushed":
-      return `The commits of ${after} have been pushed to ${describeRef(obstacle.name)}. ${toRevert(obstacle.commits)}`;
+      return `The commits of ${after} have been pushed to ${describeRef(obstacle.name)}. ${wayAround(obstacle.move)}`.trimEnd();
     case "held-open":
       return `${obstacle.holder.program} (process ${obstacle.holder.pid}) has ${names} open. Stop it first, or what it writes next is lost.`;
     case "unwritable":
@@ -71,11 +74,18 @@ function describe(obstacle: Obstacle, { names, isOne, after }: Subject, context:
   }
 }
 
-function toRevert(commits: readonly string[]): string {
-  if (commits.length === 0) return "";
-  const newestFirst = commits.toReversed().map(short);
-  const command = commits.length > MOST_NAMED ? `${newestFirst.at(-1)}^..${newestFirst[0]}` : newestFirst.join(" ");
-  return `To take them back with a new commit, run \`git revert ${command}\`.`;
+/** Reverting an amended or rebased commit would take back the work that it had held before, too. */
+function wayAround(move: Move | undefined): string {
+  const { from, to, steps = [] } = move ?? {};
+  if (!from || !to) return "";
+  const isAdded = ({ action, isNew }: HeadStep): boolean => isNew && /^(commit|cherry-pick|revert|am)$/.test(action);
+  const made = steps.filter(({ isNew }) => isNew);
+  const onlyAdds =
+    made.length > 0 && steps.every((step) => isAdded(step) || step.action === "checkout") && made.length <= MOST_NAMED;
+  const newestFirst = made.toReversed().map(({ commit }) => short(commit));
+  if (onlyAdds) return `To take them back with a new commit, run \`git revert ${newestFirst.join(" ")}\`.`;
+  const reverse = `git diff --binary ${short(to)} ${short(from)} | git apply --3way`;
+  return `Before it, the branch was at ${short(from)}. To take back what it changed in the files, run \`${reverse}\` and commit that.`;
 }
 
 function capitalised(text: string): string {

@@ -149,9 +149,9 @@ function noSuchSession(start: string, { commandLine }: SessionContext): Fault {
 }
 
 function noSuchId(id: string, { commandLine }: SessionContext): Fault {
-  const hint = exists(id)
-    ? `For a path, write \`${commandLine(`undo -- ${id}`)}\`.`
-    : `\`${commandLine("undo --list")}\` shows what there is.`;
+  if (exists(id))
+    return new Fault(`${id} is not the id of a call. For a path, write \`${commandLine(`undo -- ${id}`)}\`.`);
+  const hint = `\`${commandLine("undo --list")}\` shows what there is.`;
   return new Fault(
     `The history has nothing under ${id}. That call changed nothing, did not run, or has expired. ${hint}`,
   );

@@ -3,6 +3,7 @@ import type { SessionContext } from "../../features/context.ts";
 import { displayPath } from "../../features/rule.ts";
 import { BRANCHES, isGitsOwn, isProgressFile } from "../../history/git.ts";
 import type { Stash } from "../../history/snapshot/types.ts";
+import { within } from "../../history/timeline/kinds.ts";
 import { syncCommandFor } from "../../history/timeline/programs.ts";
 import type { Step } from "../../history/timeline/select.ts";
 import type { GitPlace } from "../../history/timeline/types.ts";
@@ -12,7 +13,7 @@ import type { UndoResult } from "../../history/undo/undo.ts";
 import { isSharedMemory } from "../../history/units.ts";
 import { nameOf, parentOf, upwards } from "../../system/paths.ts";
 import { someOf, unique } from "../../system/text.ts";
-import { describeHead, describeRef, describeSetting, describeStash, short } from "./rows.ts";
+import { describeRef, describeSetting, describeStash, short } from "./rows.ts";
 
 export type Line = string | false | undefined;
 
@@ -56,16 +57,20 @@ export function describeResult(
     ...inProgress(({ now }) => now.kind === "absent"),
   ];
   const removed = [
-    ...plan.removed.map(({ top }) => `the checkout in ${displayPath(context, top)}`),
     ...pathsOf(({ wanted }) => wanted.kind === "absent"),
     ...git.removed,
     ...inProgress(({ wanted }) => wanted.kind === "absent"),
   ];
+  const isRevived = within(plan.git.lost.map(({ top }) => top));
   const saved = isDry || !id ? "" : ` \`${context.commandLine(`diff ${id}`)}\` shows it.`;
   const changes: Line[] = [
     list(isDry ? "Would put" : "Put", git.moved),
     list(isDry ? "Would restore" : "Restored", restored),
     list(isDry ? "Would remove" : "Removed", removed),
+    list(
+      isDry ? "Would remove the whole checkout in" : "Removed the whole checkout in",
+      names(plan.removed.map(({ top }) => top)),
+    ),
     list(
       isDry ? "Would put back what was staged for" : "Put back what was staged for",
       git.moved.length > 0 ? [] : names(git.staged),
@@ -73,7 +78,6 @@ export function describeResult(
   ];
   return [
     ...changes,
-    !changes.some(Boolean) && "No file had to change.",
     list(
       "A later change is kept in",
       pathsOf(({ later }) => later === "kept"),
@@ -102,7 +106,11 @@ export function describeResult(
       " (it was moved here from a place that the history does not cover, so this is its only copy).",
     ),
     list("The repository stays that is now in", names(plan.staying)),
-    ...packageAdvice(actions, steps, context),
+    ...packageAdvice(
+      actions.filter(({ path }) => !isRevived(path)),
+      steps,
+      context,
+    ),
   ];
 }
 
@@ -130,12 +138,17 @@ function gitWords({ repositories, checkouts, lost }: GitPlan, context: SessionCo
   for (const checkout of checkouts) {
     if (lost.some(({ top }) => top === checkout.place.top)) continue;
     if (checkout.head && movesHead(checkout))
-      words.moved.push(`HEAD${where(checkout.place)} back on ${describeHead(checkout.head)}`);
+      words.moved.push(
+        `HEAD${where(checkout.place)} back on ${checkout.head.branch ?? `commit ${short(checkout.head.commit)}`}`,
+      );
     words.staged.push(...changedIndex(checkout).keys());
   }
   for (const repository of repositories) {
     const { refsNow, stashes, stashesNow, settings } = repository;
     const refs = changedRefs(repository).filter(([name]) => !name.startsWith("refs/remotes/"));
+    const remotes = changedRefs(repository).filter(([name]) => name.startsWith("refs/remotes/") && lost.length === 0);
+    for (const [name, object] of remotes)
+      words[object ? "restored" : "removed"].push(`the branches of ${name.split("/")[2]}`);
     for (const [name, object] of refs) {
       if (object === undefined) words.removed.push(describeRef(name));
       else if (refsNow[name] === undefined) words.restored.push(describeRef(name));

@@ -121,6 +121,7 @@ function gitRows(change: GitChange, { git, files }: Changes, context: SessionCon
       return isImplied ? [] : [{ verb: "changed", what: describeSetting(change.key, context) }];
     }
     case "ref": {
+      if (change.name.startsWith("refs/remotes/")) return [];
       const isHead = git.some((other) => other.kind === "head" && BRANCHES + other.after.branch === change.name);
       if (change.before && change.after) return isHead ? [] : [{ verb: "moved", what: describeRef(change.name) }];
       return [{ verb: change.after ? "created" : "deleted", what: describeRef(change.name) }];

@@ -119,7 +119,7 @@ export function entriesOf({ steps, paths, context }: History, isWanted: (step: S
 }
 
 /** What a server or a watcher writes between calls is nothing that a person would look for, unless it has gone. */
-function selfWritersAmong(steps: readonly Step[]): (change: FileChange, operation: Operation) => boolean {
+export function selfWritersAmong(steps: readonly Step[]): (change: FileChange, operation: Operation) => boolean {
   const between = steps.flatMap(({ operation }) => (operation.call ? [] : operation.files));
   const appends = groupBy(
     between.filter(({ isAppend }) => isAppend),

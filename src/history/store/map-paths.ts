@@ -75,13 +75,15 @@ function mapGitChange(change: GitChange, map: MapPath): GitChange {
 }
 
 function mapIntent<T extends Intent>(intent: T, map: MapPath): T {
-  const { named, discarded, mentioned, outputs, folders } = intent;
+  const { named, discarded, writtenFirst, mentioned, outputs, rewrites, folders } = intent;
   return {
     ...intent,
     named: named.map(map),
     discarded: discarded?.map(map),
     mentioned: mentioned?.map(map),
     outputs: outputs?.map(map),
+    writtenFirst: writtenFirst?.map(map),
+    rewrites: rewrites?.map(map),
     folders: folders.map(map),
   };
 }

@@ -50,12 +50,14 @@ export function callFacts(
 }
 
 function narrowed(intent: Intent, relevant: ReadonlySet<string>): Intent {
-  const { reach, named, discarded, outputs, mentioned, folders, gitCommands, gitWords, installers, isCheck } = intent;
+  const { reach, named, discarded, writtenFirst, outputs, mentioned, folders } = intent;
+  const { gitCommands, gitWords, rewrites, installers, isCheck } = intent;
   const isRelevant = (path: string): boolean => relevant.has(path);
   return {
-    ...{ reach, mentioned, folders, gitCommands, gitWords, installers, isCheck },
+    ...{ reach, mentioned, folders, gitCommands, gitWords, rewrites, installers, isCheck },
     named: named.filter(isRelevant),
     discarded: discarded?.filter(isRelevant),
+    writtenFirst: writtenFirst?.filter(isRelevant),
     outputs: outputs?.filter(isRelevant),
   };
 }

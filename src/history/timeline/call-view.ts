@@ -59,6 +59,15 @@ export class CallView {
     return at >= beganAt && at < endedAt - this.ranMs - DELAY_MS[delay];
   }
 
+  isNearStart(at: number): boolean {
+    const { beganAt, endedAt } = this.facts;
+    return at < Math.max(beganAt, endedAt - this.ranMs) + DELAY_MS.usual;
+  }
+
+  isNearEnd(at: number): boolean {
+    return at > this.facts.endedAt - DELAY_MS.usual;
+  }
+
   isNamedByOther(path: string, at: number): boolean {
     return this.others.some((other) => other.names(path) && (other.endedAt !== undefined || isOpenAt(other, at)));
   }

@@ -83,9 +83,14 @@ function indexChanges(pair: CheckoutPair, place: GitPlace): GitChange[] {
 
 function refChanges(was: RepositoryState, is: RepositoryState, { checkouts }: Snapshot, place: GitPlace): GitChange[] {
   if (was.refs === is.refs) return [];
+  const remoteOf = (name: string): string | undefined => name.match(/^refs\/remotes\/([^/]+)\//)?.[1];
+  const [had, has] = [was, is].map(({ refs }) => new Set(Object.keys(refs).map(remoteOf)));
+  // One that is removed or renamed takes all its branches along.
+  const isOfChangedRemote = (name: string): boolean =>
+    remoteOf(name) !== undefined && had?.has(remoteOf(name)) !== has?.has(remoteOf(name));
   const worktrees = Object.values(checkouts).filter(({ commonFolder }) => commonFolder === place.commonFolder);
   return unique([...Object.keys(was.refs), ...Object.keys(is.refs)])
-    .filter((name) => OWN_REFS.test(name) && was.refs[name] !== is.refs[name])
+    .filter((name) => was.refs[name] !== is.refs[name] && (OWN_REFS.test(name) || isOfChangedRemote(name)))
     .map((name) => ({
       ...place,
       kind: "ref",

@@ -39,6 +39,10 @@ export function attributeGitChanges(call: CallView): Attributed<GitChange>[] {
   return git.map((change) => ({ ...change, evidence: evidenceFor(change) }));
 }
 
+export function isRemoteBranch(change: GitChange): boolean {
+  return change.kind === "ref" && change.name.startsWith("refs/remotes/");
+}
+
 /** A branch goes with the HEAD that moved it, as does the index. A branch's upstream goes with the branch. */
 function leaderOf(change: GitChange, all: readonly GitChange[]): GitChange | undefined {
   if (change.kind === "index")
@@ -66,6 +70,7 @@ function ownEvidence(change: GitChange, call: CallView): Evidence {
   const isWholeCheckout = change.kind === "lost" || change.kind === "new";
   const place = placeOfChange(change, call);
   if (facts.isVouchedFor) return "named";
+  if (isRemoteBranch(change)) return runsGit(facts, "remote") ? "git" : "bookkeeping";
   if (isWholeCheckout && [change.top, `${change.top}/.git`].some(within(facts.named))) return "named";
   // Jujutsu moves git's refs itself, and keeps its own record of them.
   if (!isWholeCheckout && call.hasRunJujutsu) return "version-control";
@@ -73,7 +78,7 @@ function ownEvidence(change: GitChange, call: CallView): Evidence {
 
   // Tags, stashes and settings belong to no one worktree.
   const others = place === undefined ? operation.worktrees.flatMap((top) => call.othersAt(top)) : call.othersAt(place);
-  const isOthers = others.some((other) => explains(other, change, call));
+  const isOthers = others.some((other) => other.kind === "undo" || explains(other, change, call));
   if (explains(facts, change, call)) return isOthers || mayBeMixed(change, call) ? "unknown" : "git";
   if (isOthers) return "other-call";
   if (isSideEffect(change, facts)) return "bookkeeping";

@@ -11,7 +11,7 @@ import { isSystemPath, zoneOf } from "../../project/zones.ts";
 import { isSecret } from "../../secrets/files.ts";
 import { isWithin, joinPath, resolvePath, upwards } from "../../system/paths.ts";
 import { isAmong } from "../../system/table.ts";
-import { unique } from "../../system/text.ts";
+import { groupBy, unique } from "../../system/text.ts";
 import { filesOfInstaller, isChecker, isRunner, rewritesArguments } from "./programs.ts";
 import type { Intent } from "./types.ts";
 
@@ -53,6 +53,7 @@ export function intentOf(
     reach: isScript ? "anything" : knownReach,
     named: unique([...written, ...discarded]),
     discarded: unique(discarded).filter((path) => !written.includes(path)),
+    writtenFirst: effects && writtenBeforeSlowPart(effects),
     mentioned: isScript ? pathsOutside(given, context) : [],
     folders: unique([cwd, ...typed.flatMap(folderOf)].map(context.disk.realPath)),
     gitCommands: gitCalls.map(({ subcommand }) => subcommand),
@@ -63,6 +64,7 @@ export function intentOf(
       ...all.flatMap((command) => outputsOf(command, context)),
       ...(all.some(rewritesArguments) ? subjects : []),
     ]),
+    rewrites: onlyRewrites(all) ? all.flatMap((command) => operandsOfRewriter(command, "folder", context)) : [],
     installers: unique(all.flatMap((command) => (filesOfInstaller(command).length > 0 ? command.program : []))),
     isCheck: isScript && !!effects && onlyChecks(all, effects, scripts),
   };
@@ -85,15 +87,52 @@ function onlyChecks(all: readonly Invocation[], effects: Analysis, scripts: read
   return isUnderstood && all.some(isChecker) && all.every(isHarmless);
 }
 
-function outputsOf(command: Invocation, { disk, project }: ProjectContext): string[] {
+function onlyRewrites(all: readonly Invocation[]): boolean {
+  return all.every((command) => rewritesArguments(command) || isRunner(command) || isQuick(command));
+}
+
+function isQuick(command: Invocation): boolean {
+  return (
+    hasOnlyListedWrites(command) &&
+    !isAmong("sleep wait sh bash zsh dash eval env time timeout nice xargs find cp mv", command.program)
+  );
+}
+
+function writtenBeforeSlowPart({ commands, files }: Analysis): string[] {
+  const slowAt = commands.findIndex((command) => !isQuick(command));
+  const first = new Set(commands.slice(0, Math.max(0, slowAt)));
+  const isEarly = groupBy(
+    files.filter(({ kind }) => kind !== "read"),
+    ({ command }) => !!command && first.has(command),
+  );
+  const later = new Set(isEarly.get(false)?.map(({ realPath }) => realPath));
+  // The later part may be given the file to work on.
+  const given = new Set(
+    commands.slice(Math.max(0, slowAt)).flatMap(({ cwd, args }) => args.map((arg) => resolvePath(cwd ?? "/", arg))),
+  );
+  const early = isEarly.get(true)?.filter(({ kind }) => kind === "write") ?? [];
+  return unique(early.map(({ realPath }) => realPath)).filter((path) => !later.has(path) && !given.has(path));
+}
+
+function operandsOfRewriter(command: Invocation, kind: "file" | "folder", { disk }: ProjectContext): string[] {
   const { cwd, words } = command;
+  if (cwd === undefined || !rewritesArguments(command)) return [];
+  // Such a program expands a pattern like `src/**/*.ts` itself.
+  const operands = words.slice(1, MOST_ARGUMENTS).map((word) => display(word).replace(/[^/]*[*{].*/, ""));
+  return operands
+    .map((word) => resolvePath(cwd, word))
+    .filter((path) => disk.entry(path)?.kind === kind)
+    .map(disk.realPath);
+}
+
+function outputsOf(command: Invocation, context: ProjectContext): string[] {
+  const { cwd } = command;
+  const { disk, project } = context;
   if (cwd === undefined) return [];
   // In a workspace, the lock file lies above the package.
   const folders = isWithin(project.root, cwd) ? [...upwards(cwd, project.root)] : [cwd];
   const installed = filesOfInstaller(command).flatMap((name) => folders.map((folder) => joinPath(folder, name)));
-  const operands = rewritesArguments(command) ? words.slice(1, MOST_ARGUMENTS).filter(isKnown) : [];
-  const rewritten = operands.map((word) => resolvePath(cwd, word)).filter((path) => disk.entry(path)?.kind === "file");
-  return [...installed, ...rewritten].map(disk.realPath);
+  return [...installed.map(disk.realPath), ...operandsOfRewriter(command, "file", context)];
 }
 
 function folderOf(command: Invocation): string[] {

@@ -26,6 +26,7 @@ export function inferInterruptedCall({ files, git }: Attribution, call: CallFact
   const lastLoss = losses.reduce((latest, { at }) => Math.max(latest, at), call.beganAt);
   const wasAtOnce = lastLoss - call.beganAt < AT_ONCE_MS;
   const ifItRan = (evidence: Evidence, wasMeanwhile: boolean): Evidence => {
+    if (!hasRun && evidence === "named" && !call.isAsked) return "may-not-have-run";
     if (!hasRun || !wasMeanwhile) return "after-it-ran";
     return evidence === "unknown" && wasAtOnce ? "brief" : evidence;
   };

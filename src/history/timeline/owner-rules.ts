@@ -39,6 +39,7 @@ const RULES: readonly ((change: FileChange, scene: Scene) => Answer)[] = [
   writtenByGit,
   knownWriter,
   writesItself,
+  reformatted,
   cannotHaveWritten,
   briefly,
 ];
@@ -122,7 +123,11 @@ function selfWritingLog(change: FileChange, { call, isNamed, between }: Scene): 
 
 function named(change: FileChange, { call, isNamed }: Scene): Answer {
   if (!isNamed(change)) return false;
-  return call.operation.kind !== "undo" && call.isNamedByOther(change.path, change.at) ? "unknown" : "named";
+  const { path, at, after } = change;
+  // The line wrote it before its slow part began, and it has been written again since.
+  if (!call.isBrief && hasContent(after) && call.facts.writtenFirst?.includes(path) && !call.isNearStart(at))
+    return "unknown";
+  return call.operation.kind !== "undo" && call.isNamedByOther(path, at) ? "unknown" : "named";
 }
 
 /** A named folder does not make all in it the call's: a long `mkdir -p src && npm test` does not write the person's files. */
@@ -191,6 +196,12 @@ function wasJustWritten(
   return earlier.some(
     (each) => (each.unit ?? each.path) === (unit ?? path) && facts.beganAt - each.at < JUST_BEFORE_MS,
   );
+}
+
+/** All that it does is to rewrite the files that are in some folders. */
+function reformatted({ path, before, after, root }: FileChange, { call }: Scene): Answer {
+  const isRewritten = root !== undefined && hasContent(before) && hasContent(after);
+  return isRewritten && call.facts.rewrites?.some((folder) => isWithin(folder, path)) && "known-output";
 }
 
 /** We can list what it writes, and this is not among that. Or it is one of our checks. */

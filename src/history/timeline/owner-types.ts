@@ -12,6 +12,7 @@ export const OWNERS = {
   "outside-calls": "other",
   "before-it-ran": "other",
   "after-it-ran": "other",
+  "may-not-have-run": "other",
   "other-call": "other",
   "other-worktree": "other",
   "held-open": "other",

@@ -6,14 +6,14 @@ import { isGitsOwn, isProgressFile } from "../git.ts";
 import { isSharedMemory } from "../units.ts";
 import { hasContent, isFolderVersion } from "../versions.ts";
 import { CallView } from "./call-view.ts";
-import { attributeGitChanges } from "./git-owners.ts";
+import { attributeGitChanges, isRemoteBranch } from "./git-owners.ts";
 import { inferInterruptedCall } from "./interrupted.ts";
 import { isLog, isLoss, outputAround } from "./kinds.ts";
 import { firstAnswer, type Scene, sceneOf } from "./owner-rules.ts";
 import { type Attributed, type Attribution, type Evidence, ownerOf } from "./owner-types.ts";
 import type { FileChange, Operation } from "./types.ts";
 
-/** Nobody saves this many files by hand, each so soon after the last. */
+/** Nobody saves this many files one by one, each so soon after the last. */
 const BURST = { files: 8, gapMs: 250 };
 /** Where files go together and their evidence differs, the first of these decides. */
 const STRONGEST_FIRST: readonly Evidence[] = ["named", "known-output", "git"];
@@ -22,7 +22,10 @@ const STRONGEST_FIRST: readonly Evidence[] = ["named", "known-output", "git"];
 export function attributeChanges(operation: Operation, neighbours: () => readonly Operation[]): Attribution {
   const { call: facts, files, git } = operation;
   if (!facts)
-    return { files: files.map(betweenCalls), git: git.map((each) => ({ ...each, evidence: "outside-calls" })) };
+    return {
+      files: files.map(betweenCalls),
+      git: git.map((each) => ({ ...each, evidence: isRemoteBranch(each) ? "bookkeeping" : "outside-calls" })),
+    };
   const call = new CallView(operation, facts);
   const inGit = attributeGitChanges(call);
   const scene = sceneOf(call, inGit, neighbours);
@@ -52,7 +55,12 @@ function settleTheRest(evidence: Map<FileChange, Evidence | undefined>, { call, 
     if (run && change.at - (run.at(-1)?.at ?? 0) <= BURST.gapMs) run.push(change);
     else runs.push([change]);
   }
-  for (const change of runs.filter((run) => run.length >= BURST.files).flat()) evidence.set(change, "burst");
+  // A script writes first or last. In the middle of a long run, it is as likely to be the person's search and replace.
+  const isCallsBurst = (run: readonly FileChange[]): boolean =>
+    run.length >= BURST.files &&
+    !call.facts.isCheck &&
+    (call.isNearStart(run[0]?.at ?? 0) || call.isNearEnd(run.at(-1)?.at ?? 0));
+  for (const change of runs.filter(isCallsBurst).flat()) evidence.set(change, "burst");
   for (const change of open.filter((each) => evidence.get(each) === undefined && !isLoss(each))) {
     if (outputAround(change, call.operation.worktrees) !== undefined) evidence.set(change, "by-product");
     else if (between(change).length >= 2) evidence.set(change, "changes-by-itself");

@@ -71,7 +71,11 @@ export function isRunner(command: Command): boolean {
 }
 
 export function rewritesArguments(command: Command): boolean {
-  return !isChecker(command) && (matches(FORMATTERS, command) || command.args.some((arg) => FIXES.test(arg)));
+  const { program, args } = command;
+  // A short option means many things, so it counts only for the programs that we know.
+  const isKnown = lookUp(CHECKERS, program) !== undefined || isAmong("gofmt goimports shfmt clang-format", program);
+  const isTold = args.some((arg) => FIXES.test(arg) && (isKnown || arg.startsWith("--")));
+  return !isChecker(command) && (matches(FORMATTERS, command) || isTold);
 }
 
 export function filesOfInstaller({ program, args }: Command): string[] {

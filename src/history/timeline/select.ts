@@ -14,6 +14,8 @@ export interface Step extends Reading {
   /** All that it changed. */
   readonly whole: Attribution;
   readonly isUndone: boolean;
+  /** An undo found nothing of it left to take back. */
+  readonly isPassed: boolean;
   /** An undo has named its unknown changes, so no later one need stop for them. */
   readonly wasShown: boolean;
 }
@@ -44,6 +46,7 @@ export interface Selection {
 export function* stepsOf(operations: Iterable<Operation>, journal: Journal): Generator<Step> {
   const undos = new Map<string, Undid[]>();
   const declined = new Set<string>();
+  const passed = new Set<string>();
   const ended = new Set<string>();
   for (const operation of operations) {
     const { id, during, undid } = operation;
@@ -51,13 +54,25 @@ export function* stepsOf(operations: Iterable<Operation>, journal: Journal): Gen
     if (during?.some((call) => ended.has(call.id)) || (operation.call?.endNotReported && ended.has(id))) continue;
     const { files, git } = read(operation, journal);
     if (!operation.call?.endNotReported) ended.add(id);
-    else if (!hasAny({ files, git }, (change) => ownerOf(change) !== "other") && !undos.has(id)) continue;
+    else if (
+      !hasAny({ files, git }, (change) => ownerOf(change) !== "other" || change.evidence === "may-not-have-run") &&
+      !undos.has(id)
+    )
+      continue;
     const own = undos.get(id) ?? [];
     const rest = own.reduce(withoutUndone, { files, git });
     const isUndone = own.length > 0 && !hasAny(rest, operation.call ? isCalls : (each): boolean => !isNoise(each));
-    yield { operation, ...rest, whole: { files, git }, isUndone, wasShown: declined.has(id) || own.some(isOfAllPaths) };
+    yield {
+      operation,
+      ...rest,
+      whole: { files, git },
+      isUndone,
+      isPassed: passed.has(id),
+      wasShown: declined.has(id) || own.some(isOfAllPaths),
+    };
     if (!undid || own.some(isOfAllPaths)) continue;
     for (const each of undid.ids) undos.set(each, [...(undos.get(each) ?? []), undid]);
+    for (const each of isOfAllPaths(undid) ? (undid.passed ?? []) : []) passed.add(each);
     for (const each of undid.declined ?? []) declined.add(each);
   }
 }
@@ -125,6 +140,13 @@ export function toTakeBack({ files, git }: Attribution, extent: Extent): Attribu
   };
 }
 
+/** What an undo of this extent does not take back. */
+export function leftBy(changes: Attribution, extent: Extent): Attribution {
+  const taken = toTakeBack(changes, extent);
+  const [files, git] = [new Set(taken.files), new Set(taken.git)];
+  return { files: changes.files.filter((each) => !files.has(each)), git: changes.git.filter((each) => !git.has(each)) };
+}
+
 function wasPopped({ kind }: GitChange, files: readonly FileChange[]): boolean {
   return kind === "stash" && files.some(({ inGit }) => inGit === "stashed");
 }
@@ -187,7 +209,7 @@ export function select(steps: () => Iterable<Step>, choice: Choice): Selection {
 
   const passedOver: Step[] = [];
   for (const each of steps()) {
-    if (!isAgents(each) || !choice.isMeant(each)) continue;
+    if (!isAgents(each) || each.isPassed || !choice.isMeant(each)) continue;
     const step = onlyAt(each, paths);
     if (isWorthStopping(step, choice)) return { steps: groupOf(step, steps, choice), passedOver };
     if (!step.isUndone && !step.wasShown && hasAny(step, isWorthTelling)) passedOver.push(step);
@@ -214,10 +236,10 @@ function isWorthStopping(step: Step, { isForced, declined = [], paths }: Choice)
 
 /** What the call may have had a part in, although the evidence points to somebody else. */
 function isWorthTelling(change: Attributed<FileChange | GitChange>): boolean {
-  if (!("before" in change) || "kind" in change || !hasContent(change.before)) return false;
-  return (
-    change.evidence === "held-open" || change.evidence === "changes-by-itself" || change.evidence === "version-control"
+  const isDoubtful = ["held-open", "changes-by-itself", "version-control", "may-not-have-run"].includes(
+    change.evidence,
   );
+  return isDoubtful && !("kind" in change) && (hasContent(change.before) || change.evidence === "may-not-have-run");
 }
 
 function groupOf({ operation: newest }: Step, steps: () => Iterable<Step>, { span, paths, isMeant }: Choice): Step[] {

@@ -129,6 +129,8 @@ export interface Intent {
   readonly named: readonly string[];
   /** The part of those that git would discard, and that the agent does not write itself. */
   readonly discarded?: readonly string[] | undefined;
+  /** The part of those that it has written before it starts anything that may take long. */
+  readonly writtenFirst?: readonly string[] | undefined;
   /** Paths that are given to a program of which we do not know what it does with them. */
   readonly mentioned?: readonly string[] | undefined;
   /** The folders in which it runs, the session's own first. */
@@ -139,6 +141,8 @@ export interface Intent {
   readonly gitWords?: readonly string[] | undefined;
   /** The paths that its programs and scripts are known to write, such as a lock file. */
   readonly outputs?: readonly string[] | undefined;
+  /** The folders that it has a formatter or a linter rewrite, if it does nothing else. */
+  readonly rewrites?: readonly string[] | undefined;
   /** The package managers that it runs to install something. */
   readonly installers?: readonly string[] | undefined;
   /** All its programs only check: they are test runners, linters or type checkers, with no option that fixes. */
@@ -207,6 +211,8 @@ export interface Undid {
   readonly paths: readonly string[];
   /** Also the changes whose owner is unknown. */
   readonly withUnknown?: boolean | undefined;
+  /** Calls of which nothing was left to take back. A plain undo goes past them, but their id still works. */
+  readonly passed?: readonly string[] | undefined;
   /** Calls whose unknown changes the person was shown, and chose to keep. */
   readonly declined?: readonly string[] | undefined;
 }

@@ -37,6 +37,15 @@ export function changedIndex({ index, indexNow }: CheckoutPlan): Map<string, Sta
   );
 }
 
+export function changesGit({ lost, repositories, checkouts }: GitPlan): boolean {
+  const commitsOf = (stashes: readonly Stash[]): string => stashes.map(({ commit }) => commit).join();
+  const changesRepository = (repository: RepositoryPlan): boolean =>
+    changedRefs(repository).length + repository.settings.size > 0 ||
+    commitsOf(repository.stashes) !== commitsOf(repository.stashesNow);
+  const changesCheckout = (checkout: CheckoutPlan): boolean => movesHead(checkout) || changedIndex(checkout).size > 0;
+  return lost.length > 0 || repositories.some(changesRepository) || checkouts.some(changesCheckout);
+}
+
 /** The checkouts in which another git command holds a lock that the plan needs. */
 export function busyCheckouts({ checkouts }: GitPlan): string[] {
   const isLocked = (top: string, name: string): boolean => exists(`${findRepository(top)?.gitFolder}/${name}.lock`);

@@ -71,6 +71,14 @@ export class GitPlanner {
     });
   }
 
+  /** For a new worktree that has to stay. */
+  async keepBranchOf(made: GitChange<"new">): Promise<void> {
+    const { head } = await this.state.checkoutOf(made);
+    const { refs, settings } = await this.state.repositoryOf(made);
+    refs.delete(BRANCHES + head?.branch);
+    for (const key of settings.keys()) if (key.startsWith(`branch.${head?.branch}.`)) settings.delete(key);
+  }
+
   /** Changes that were made on one branch do not belong on another. */
   private async checkBranches({
     operation,
@@ -127,15 +135,17 @@ export class GitPlanner {
       const made = head.steps.flatMap(({ isNew, commit }) => (isNew ? commit : []));
       const obstacle =
         (await whoElseHas({ made, refs, beganAt: operation.call?.beganAt ?? 0 }, repository, this.context)) ??
-        (await this.obstacleToRefs(refs, repository, movesHead ? [head.top] : [], made)) ??
+        (await this.obstacleToRefs(refs, repository, movesHead ? [head.top] : [])) ??
         (movesHead ? await this.obstacleToHead(head, refs, checkout, repository) : undefined);
-      await this.settleRefs(refs, obstacle, repository, operation.id);
+      const move = { from: head.before.commit, to: head.after.commit, steps: head.steps };
+      const isShared = obstacle?.kind === "pushed" || obstacle?.kind === "built-on";
+      await this.settleRefs(refs, isShared ? { ...obstacle, move } : obstacle, repository, operation.id);
       if (obstacle) staying.add(head.top);
       else if (movesHead) checkout.head = head.before;
     }
     for (const ref of rest) {
       const obstacle =
-        (await this.obstacleToRefs([ref], repository, removed, [])) ??
+        (await this.obstacleToRefs([ref], repository, removed)) ??
         (await whoElseHas({ made: [], refs: [ref], beganAt: operation.call?.beganAt ?? 0 }, repository, this.context));
       await this.settleRefs([ref], obstacle, repository, operation.id);
     }
@@ -146,12 +156,11 @@ export class GitPlanner {
     refs: readonly GitChange<"ref">[],
     repository: RepositoryPlan,
     free: readonly string[],
-    made: readonly string[],
   ): Promise<Obstacle | undefined> {
     for (const { name, before, after } of refs) {
       const current = refIn(repository, name);
       if (current === before) continue;
-      if (current !== after) return this.movedSince(name, after, current, repository, made);
+      if (current !== after) return this.movedSince(name, after, current, repository);
       if (before && (await missingObjects(this.context, repository.place, [before])).length > 0)
         return { kind: "no-commit", name };
       const top = await this.worktreeWith(name, repository, free);
@@ -165,25 +174,23 @@ export class GitPlanner {
     left: string | undefined,
     current: string | undefined,
     { place }: RepositoryPlan,
-    made: readonly string[],
   ): Promise<Obstacle> {
     const isOnTop = left && current && (await isAncestor(gitWithMirror(this.context, place), left, current));
-    return isOnTop ? { kind: "built-on", name, commits: made } : { kind: "moved", name };
+    return isOnTop ? { kind: "built-on", name } : { kind: "moved", name };
   }
 
   private async obstacleToHead(
-    { before, after, top, steps }: GitChange<"head">,
+    { before, after, top }: GitChange<"head">,
     refs: readonly GitChange<"ref">[],
     { head }: CheckoutPlan,
     repository: RepositoryPlan,
   ): Promise<Obstacle | undefined> {
     const nameOf = ({ branch }: Head): string => (branch === undefined ? "HEAD" : BRANCHES + branch);
     const current = head && commitOf(head, repository);
-    const made = steps.flatMap(({ isNew, commit }) => (isNew ? commit : []));
     // An undo that was killed may have put the branch back already.
     const isHalfBack = refs.some((ref) => ref.name === nameOf(after) && ref.before === current);
     if (!head || (current !== after.commit && current !== before.commit && !isHalfBack))
-      return this.movedSince(nameOf(after), after.commit, current, repository, made);
+      return this.movedSince(nameOf(after), after.commit, current, repository);
     const goesBack = refs.find(({ name }) => name === nameOf(before));
     if ((goesBack ? goesBack.before : commitOf(before, repository)) !== before.commit)
       return { kind: "moved", name: nameOf(before) };

@@ -1,6 +1,14 @@
 // Why an undo cannot be done whole. It then changes nothing.
 import type { SkipReason } from "../../core/work.ts";
 import type { Holder } from "../../system/open-files.ts";
+import type { HeadStep } from "../timeline/types.ts";
+
+/** How the call moved a branch. */
+export interface Move {
+  readonly from: string | undefined;
+  readonly to: string | undefined;
+  readonly steps: readonly HeadStep[];
+}
 
 export type Obstacle =
   | { readonly kind: "edited" | "deleted" | "in-the-way" | "staged" | "checkout-changed"; readonly path: string }
@@ -11,7 +19,7 @@ export type Obstacle =
   | { readonly kind: "checked-out"; readonly name: string; readonly top: string }
   | { readonly kind: "moved"; readonly name: string }
   /** `name` is the ref that has the commits. */
-  | { readonly kind: "built-on" | "pushed"; readonly name: string; readonly commits: readonly string[] }
+  | { readonly kind: "built-on" | "pushed"; readonly name: string; readonly move?: Move | undefined }
   | { readonly kind: "held-open"; readonly path: string; readonly holder: Holder }
   | { readonly kind: "unwritable"; readonly path: string };
 

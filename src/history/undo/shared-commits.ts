@@ -23,19 +23,22 @@ export async function whoElseHas(
   const git = gitWithMirror(context, repository.place);
   const commits = going.made;
   const holders =
-    commits.length > 0 ? await refsHolding(git, commits.slice(0, MOST_ASKED), ["refs/remotes", "refs/heads"]) : [];
-  const remote = holders.find((name) => !name.startsWith(BRANCHES));
-  if (remote) return { kind: "pushed", name: remote, commits };
+    commits.length > 0
+      ? await refsHolding(git, commits.slice(0, MOST_ASKED), ["refs/remotes", "refs/heads", "refs/tags"])
+      : [];
+  const remote = holders.find((name) => name.startsWith("refs/remotes/"));
+  if (remote) return { kind: "pushed", name: remote };
   const isBuiltOn = (name: string): boolean => {
     const tip = refIn(repository, name);
     const goesBack = repository.refs.has(name) || going.refs.some((ref) => ref.name === name);
-    return !goesBack && tip !== undefined && !commits.includes(tip);
+    // A branch that only points at one of them keeps it, and loses nothing. A tag says that somebody relies on it.
+    return !goesBack && tip !== undefined && !(name.startsWith(BRANCHES) && commits.includes(tip));
   };
   const branch = holders.find(isBuiltOn);
-  if (branch) return { kind: "built-on", name: branch, commits };
+  if (branch) return { kind: "built-on", name: branch };
   for (const ref of going.refs) {
     const name = await pushedSince(ref, going.beganAt, git);
-    if (name && ref.after) return { kind: "pushed", name, commits: commits.length > 0 ? commits : [ref.after] };
+    if (name) return { kind: "pushed", name };
   }
   return undefined;
 }

@@ -60,6 +60,7 @@ export async function planUndo(
         made.isFresh && (await removableCheckout(made, revert.operation, { ...sources, files, git: git.state }));
       if (checkout) removed.push(checkout);
       else staying.push(made.top);
+      if (!checkout) await git.keepBranchOf(made);
       if (made.isFresh && !checkout) obstacles.push({ kind: "checkout-changed", path: made.top });
     }
   }

@@ -15,7 +15,7 @@ import { type Reading, read } from "../timeline/reading.ts";
 import { type Extent, toTakeBack } from "../timeline/select.ts";
 import type { Operation } from "../timeline/types.ts";
 import { type Applied, applyPlan } from "./files.ts";
-import { applyGitPlan } from "./git-apply.ts";
+import { applyGitPlan, changesGit } from "./git-apply.ts";
 import { UNDER_FORCE } from "./obstacles.ts";
 import { versionsNeededBy } from "./plan.ts";
 import { planUndo, type Revert, type UndoPlan } from "./undo-plan.ts";
@@ -35,7 +35,7 @@ export interface UndoRequest {
 export interface UndoResult {
   readonly plan: UndoPlan;
   /** `failed` had begun, and was taken back again. */
-  readonly outcome: "done" | "would-do" | "blocked" | "failed";
+  readonly outcome: "done" | "would-do" | "nothing-to-do" | "blocked" | "failed";
   readonly applied?: Applied | undefined;
   readonly failures?: readonly string[] | undefined;
   /** Takes the undo back. Undefined if it changed nothing. */
@@ -73,7 +73,10 @@ async function attempt(
   const result = await withContents(context, needed, async (contents): Promise<UndoResult> => {
     const plan = await planUndo(reverts, { contents, snapshots, now }, context);
     const isBlocked = plan.obstacles.some(({ kind }) => !isForced || UNDER_FORCE[kind] === "stops");
-    if (isBlocked || isDry) return { plan, outcome: isBlocked ? "blocked" : "would-do" };
+    if (isBlocked) return { plan, outcome: "blocked" };
+    if (plan.actions.length + plan.removed.length === 0 && !changesGit(plan.git))
+      return { plan, outcome: "nothing-to-do" };
+    if (isDry) return { plan, outcome: "would-do" };
     recorder.store.lock.check();
     for (const { top, gitFolder } of plan.removed) for (const folder of [top, gitFolder]) remove(folder);
     const applied = applyPlan(plan.actions, { isHeld: (path) => isHeldBy(now, path), contents, id: call.id });
@@ -81,12 +84,13 @@ async function attempt(
     if (failures.length === 0) await applyGitPlan(plan.git, context).catch((error) => failures.push(causeOf(error)));
     return { plan, applied, failures, outcome: failures.length === 0 ? "done" : "failed" };
   });
-  if (result.outcome === "blocked" || result.outcome === "would-do") {
+  if (result.outcome === "blocked" || isDry) {
     recorder.journal.close(call);
     return { result };
   }
   // After a failure the calls do not count as undone, so that the next undo tries them again.
-  const undid = { ids: result.outcome === "done" ? ids : [], paths, withUnknown: extent !== "own", declined };
+  const [done, passed] = [result.outcome === "done" ? ids : [], result.outcome === "nothing-to-do" ? ids : []];
+  const undid = { ids: done, passed, paths, withUnknown: extent !== "own", declined };
   const operation = await recorder.finish(UNDO_KEY, { undid });
   return { operation, result: { ...result, id: operation && !isEmpty(operation) ? operation.id : undefined } };
 }

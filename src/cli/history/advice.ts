@@ -1,0 +1,107 @@
+// What the person can do where an undo has not gone ahead.
+import { isCalls } from "../../history/timeline/owner-types.ts";
+import { type Choice, hasAny, type Selection, type Step, select } from "../../history/timeline/select.ts";
+import type { Operation } from "../../history/timeline/types.ts";
+import { UNDER_FORCE } from "../../history/undo/obstacles.ts";
+import type { UndoPlan } from "../../history/undo/undo-plan.ts";
+import { quoteForShell } from "../../system/programs.ts";
+import { oneLine, unique } from "../../system/text.ts";
+import type { Asked, History } from "./open.ts";
+import type { Line } from "./result.ts";
+import { summaryOf } from "./rows.ts";
+import { isOthers, only } from "./timeline.ts";
+
+interface Attempt {
+  readonly asked: Asked;
+  readonly choice: Choice;
+  readonly selection: Selection;
+  readonly steps: readonly Step[];
+}
+
+/** The same undo once more. It gets its call's id, since a plain one may mean another call by then. */
+function forcedCommand({ asked, selection }: Attempt, { context }: History): string {
+  const { id, span, session, paths } = asked;
+  const isPlain = span === undefined && paths.length === 0;
+  const words = [
+    "undo --force",
+    span === "to" && "--to",
+    id ?? (isPlain && selection.steps.at(-1)?.operation.id),
+    span === "turn" && "--turn",
+    (span === "session" || session) && "--session",
+    session,
+    paths.length > 0 && "--",
+    ...paths.map(quoteForShell),
+  ];
+  return `\`${context.commandLine(words.filter(Boolean).join(" "))}\``;
+}
+
+/** The one that a plain undo would come to next. */
+function callBefore({ asked, choice, selection }: Attempt, { steps }: History): Operation | undefined {
+  const first = selection.steps.at(-1)?.operation;
+  if (asked.id !== undefined || asked.span !== undefined || !first) return undefined;
+  const isMeant = (step: Step): boolean => step.operation.seq < first.seq && choice.isMeant(step);
+  return select(steps, { ...choice, isMeant }).steps.at(-1)?.operation;
+}
+
+function wayToCallBefore(attempt: Attempt, history: History): Line {
+  const before = callBefore(attempt, history);
+  return (
+    before &&
+    `To leave it, and undo the call before (${oneLine(before.label, 60)}): ${history.context.commandLine(`undo ${before.id}`)}`
+  );
+}
+
+export function questionOnDoubt(attempt: Attempt, history: History): string {
+  if (attempt.steps.length > 0) return "Take that back too? With no, only what is surely the agent's goes back.";
+  const before = callBefore(attempt, history);
+  return `Take that back?${before ? ` With no, it stays, and the call before goes back (${oneLine(before.label, 60)}).` : ""}`;
+}
+
+export function waysOutOfDoubt(attempt: Attempt, history: History): Line[] {
+  return [
+    `Nothing was changed. If that was the agent's work, ${forcedCommand(attempt, history)} takes it back.`,
+    wayToCallBefore(attempt, history),
+  ];
+}
+
+export function adviceOnBlock(attempt: Attempt, { obstacles, actions }: UndoPlan, history: History): Line[] {
+  const effects = unique(obstacles.map(({ kind }) => UNDER_FORCE[kind]));
+  if (effects.includes("stops")) return ["Nothing was changed."];
+  const { id, span } = attempt.asked;
+  const newest = (attempt.steps[0] as Step).operation;
+  const isLaterCall = (step: Step): boolean =>
+    step.operation.seq > newest.seq && step.operation.session === newest.session && hasAny(step, isCalls);
+  const hasLaterCalls = id !== undefined && span !== "to" && Array.from(history.steps()).some(isLaterCall);
+  const isAllShared = actions.length === 0 && obstacles.every(({ kind }) => kind === "pushed" || kind === "built-on");
+  const how = effects.includes("replaces")
+    ? "goes ahead, and saves what it replaces"
+    : "leaves that, and takes back the rest";
+  return [
+    `Nothing was changed.${isAllShared ? "" : ` ${forcedCommand(attempt, history)} ${how}.`}`,
+    isAllShared && wayToCallBefore(attempt, history),
+    hasLaterCalls && `To undo the session's later calls too: ${history.context.commandLine(`undo --to ${id}`)}`,
+  ];
+}
+
+export function whyNothing(
+  { asked: { id, session, paths }, selection }: Attempt,
+  { isHere, steps, context }: History,
+): string {
+  if (id === undefined) {
+    const standing = Array.from(steps()).filter(
+      (step) => step.operation.kind === "call" && !step.isPassed && hasAny(step, isCalls),
+    );
+    if (standing.length === 0 || paths.length > 0) return "There is nothing to undo.";
+    const where = session === undefined && !standing.some(isHere) ? "worktree" : "session";
+    return `There is nothing to undo in this ${where}. \`${context.commandLine("undo --list")}\` shows the timeline, and an id works from anywhere.`;
+  }
+  const others = summaryOf(
+    selection.steps.map((step) => only(step, isOthers)),
+    context,
+    5,
+  );
+  if (others === "" || selection.steps.some(({ isUndone }) => isUndone))
+    return `${id} has been undone already, or did not change these paths.`;
+  const command = context.commandLine(`undo --force ${id} -- <path>`);
+  return `Under ${id} there is only what seems to be somebody else's: ${others}. \`${command}\` takes a path back all the same.`;
+}
