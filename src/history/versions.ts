@@ -64,6 +64,11 @@ export function copyIn(version: Version | undefined): SavedVersion | undefined {
   return version?.kind === "saved" ? version : undefined;
 }
 
+/** A copy that no longer fits into a snapshot is still there, and still true as long as the file is unchanged. */
+export function lacksExactCopy(version: Version): boolean {
+  return version.kind === "unsaved" && (version.olderCopy?.stamp !== version.stamp || version.why === "changes-often");
+}
+
 export function inodeOf(version: Version): string | undefined {
   const stamp = stampOfVersion(version);
   return stamp ? stamp.slice(stamp.lastIndexOf(":") + 1) : undefined;

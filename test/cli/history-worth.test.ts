@@ -28,6 +28,13 @@ describe("where not all fits, work is saved before", () => {
     for (const [name, text] of Object.entries(work)) expect(box.read(name)).toBe(text);
   });
 
+  test("untracked bulk, also where the work is ignored", () => {
+    const box = new Sandbox({ ".gitignore": "*.db\n" }).configure({ undo: { maxMegabytes: 1 } });
+    box.write({ ...many(300, (n) => `dump/${n}.json`, 4 * KB), "app.db": randomBytes(100 * KB) });
+    runScript(box, "rm app.db");
+    expect(box.cli("undo").status).toBe(0);
+  });
+
   test("build output, whose loss nobody is warned of", () => {
     const box = new Sandbox({ ".gitignore": "dist\nresults\n", "package.json": { scripts: { build: "tsc" } } });
     box
@@ -74,6 +81,53 @@ test.each([
   expect(readFileSync(box.path("data/only-copy.bin")).equals(dataset)).toBe(true);
   expect(box.cli("undo", edit).status).toBe(0);
   expect(box.read("a.txt")).toBe("1\n");
+});
+
+test("what the agent generates and removes again, each time in a new folder, pushes out no last copy", () => {
+  const box = new Sandbox({ ".gitignore": "data/\n" }).configure({ undo: { maxMegabytes: 1 } });
+  runScript(box.write({ "data/recording.wav": randomBytes(300 * KB) }), "rm data/recording.wav");
+  const deletion = idOf(box, "script");
+  for (let build = 1; build <= 10; build++)
+    runScript(
+      box,
+      `rm -rf site${build - 1}; mkdir site${build}; for n in $(seq 20); do head -c ${40 * KB} /dev/urandom > site${build}/$n.js; done`,
+    );
+  expect(box.cli("undo", deletion).status).toBe(0);
+});
+
+test.skipIf(!installed("sqlite3"))("a database that is written to without a pause comes back sound", async () => {
+  const box = new Sandbox({ ".gitignore": "live.db*\n" });
+  box.run([
+    "sqlite3",
+    "live.db",
+    "pragma journal_mode=wal; create table t(b); insert into t select randomblob(1000) from generate_series(1, 20000)",
+  ]);
+  const update =
+    "update t set b = randomblob(1000) where rowid in (select abs(random()) % 20000 from generate_series(1, 40));";
+  const writer = spawn("bash", ["-c", `exec sqlite3 live.db < <(while echo '${update}'; do sleep 0.005; done)`], {
+    cwd: box.root,
+    env: box.env,
+  });
+  onTestFinished(() => writer.kill("SIGKILL"));
+  await eventually(() => box.has("live.db-wal"));
+  for (let round = 0; round < 3; round++) runScript(box, "true");
+  expect(runScript(box, `kill -9 ${writer.pid}; sleep 0.1; rm live.db*`).after.message).toContain("live.db");
+  const { output } = box.cli("undo", "--force");
+  expect(box.run(["sqlite3", "live.db", "pragma integrity_check; select count(*) from t"]).output, output).toBe(
+    "ok\n20000\n",
+  );
+});
+
+test.each(["rm -rf .git", "git switch -q other"])("a sparse checkout stays as it was after `%s`", (damage) => {
+  const box = new Sandbox({ "src/a.txt": "a", "docs/b.txt": "b", "docs/deep/c.txt": "c" });
+  sh(
+    box,
+    "git switch -c other; echo 2 | tee src/a.txt docs/b.txt; git rm docs/deep/c.txt; git commit -am 2; git switch main; git sparse-checkout set src",
+  );
+  const before = wholeState(box);
+  runScript(box, damage);
+  const { output } = box.cli("undo");
+  expect(wholeState(box), output).toEqual(before);
 });
 
 describe("the same bytes come back", () => {
@@ -231,9 +285,12 @@ describe("the machine's other projects", () => {
       const options = [{ cwd: root }, { env: { CLAUDE_PROJECT_DIR: root } }];
       for (let round = 0; round < 6; round++) runScript(box, `head -c ${MB} /dev/urandom > big.bin`, ...options);
     };
+    runScript(box.write({ "todo.txt": "mine" }), "rm todo.txt");
+    const deletion = idOf(box, "script");
     box.configure({ undo: { machineMegabytes: 1000 } });
     for (const root of [first.root, box.root]) fill(root);
     expect(bytesIn(box, `${box.state}/projects`)).toBeLessThan(6.5 * MB);
+    expect(box.cli("undo", deletion).status).toBe(0);
     // What it had to give up, it saves again before it is needed.
     const before = box.tree(first.root);
     runScript(box, "rm big.bin notes.txt", { cwd: first.root }, { env: { CLAUDE_PROJECT_DIR: first.root } });
@@ -246,8 +303,7 @@ test("prune shows what would go, frees it only when told to, and the history goe
   const box = new Sandbox().install().write({ "notes.txt": randomBytes(2 * MB) });
   runScript(box, "rm notes.txt");
   expect(box.cli("doctor").stdout).toMatch(/History +2 MB\. `.* prune` frees it\./);
-  const shown =
-    /shop: 2 MB, 1 call since .*\n {2}It has the last copy of 1 deleted file: notes\.txt\nPruning frees 2 MB/;
+  const shown = /shop: 2 MB, 1 call since .*\n {2}It has the last copy of notes\.txt\nPruning frees 2 MB/;
   expect(box.cli("prune", "--dry-run")).toMatchObject({ status: 0, stdout: expect.stringMatching(shown) });
   expect(box.cli("prune")).toMatchObject({ status: 1, stdout: expect.stringContaining("--force goes ahead") });
   expect(box.judge("hookwright prune --force")[0].verdict).toBe("ask");

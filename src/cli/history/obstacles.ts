@@ -8,7 +8,7 @@ import { groupBy, someOf, unique } from "../../system/text.ts";
 import { describeRef, short } from "./rows.ts";
 
 const MOST_NAMED = 10;
-const WHY_NO_COPY = { ...SKIP_REASONS, evicted: "its copy has made room for more valuable ones, or is damaged" };
+const WHY_NO_COPY = { ...SKIP_REASONS, evicted: "its copy has been evicted, or no longer matches its hash" };
 
 /** `after` names what is being undone, such as "this call". Each obstacle but those of files gets a sentence of its own. */
 export function describeObstacles(obstacles: readonly Obstacle[], after: string, context: SessionContext): string[] {

@@ -59,9 +59,7 @@ function describe(state: StateFolder, bytes: number, context: SessionContext): s
     ...(root !== undefined && !exists(root)
       ? ["  The project is gone, and this is all that could bring it back."]
       : []),
-    ...(names.length > 0
-      ? [`  It has the last copy of ${plural(names.length, "deleted file")}: ${someOf(names, 5)}`]
-      : []),
+    ...(names.length > 0 ? [`  It has the last copy of ${someOf(names, 5)}`] : []),
   ];
 }
 

@@ -11,7 +11,7 @@ import type { CallPlan, OpenCall } from "../../history/timeline/types.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
 import { zoneOf } from "../../project/zones.ts";
 import { causeOf } from "../../system/errors.ts";
-import { nameOf } from "../../system/paths.ts";
+import { isWithin, nameOf } from "../../system/paths.ts";
 import type { ApplyContext } from "../context.ts";
 import { displayPath } from "../rule.ts";
 import { foreseenObstacle, reportNoCopy } from "./no-copy.ts";
@@ -74,7 +74,13 @@ function begin(plan: CallPlan, doomed: readonly string[], context: ApplyContext)
     return {
       call,
       own: snapshots.read(call.before.scope) ?? EMPTY_SNAPSHOT,
-      project: project && unpack(project, snapshots, (_folder, { hasGaps }) => hasGaps && doomed.length > 0),
+      project:
+        project &&
+        unpack(
+          project,
+          snapshots,
+          (folder, { hasGaps }) => hasGaps && doomed.some((path) => isWithin(folder, path) || isWithin(path, folder)),
+        ),
     };
   });
 }

@@ -8,7 +8,7 @@ import { type Attributed, isCalls, ownerOf } from "../../history/timeline/owner-
 import type { Reading } from "../../history/timeline/reading.ts";
 import { sessionReadings } from "../../history/timeline/session.ts";
 import type { FileChange } from "../../history/timeline/types.ts";
-import { ABSENT, hasContent, hashOf, isSameVersion } from "../../history/versions.ts";
+import { ABSENT, copyIn, hasContent, hashOf, isSameVersion, lacksExactCopy } from "../../history/versions.ts";
 import { isBuildOutput } from "../../project/build-output.ts";
 import { isOwnFile } from "../../project/own-files.ts";
 import { isReadOnly, literalPath } from "../../project/protection.ts";
@@ -38,15 +38,17 @@ export function warnOfWiped(reading: Reading, context: ApplyContext): Outcome | 
     ...repositories.slice(0, 3).map(({ commonFolder }) => `the repository ${displayPath(context, commonFolder)}`),
   ];
   const what = `deleted or emptied ${parts.join(", and ")}.`;
-  const unsaved = wiped.filter(({ before }) => before.kind === "unsaved" && !before.olderCopy).map(({ path }) => path);
-  const isAllUnsaved = unsaved.length === wiped.length && repositories.length === 0;
-  const undo = context.commandLine(`undo ${unsaved.length > 0 ? "--force " : ""}${reading.operation.id}`);
-  const remedy = [
-    !isAllUnsaved && `\`${undo}\` takes the command back.`,
-    unsaved.length > 0 && `The history had no copy of ${nameFiles(context, unsaved)}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const unsaved = wiped.filter(({ before }) => lacksExactCopy(before));
+  const hasNothing = repositories.length === 0 && wiped.every(({ before }) => !copyIn(before));
+  const undo = `\`${context.commandLine(`undo ${unsaved.length > 0 ? "--force " : ""}${reading.operation.id}`)}\``;
+  const lack = `The history had no ${unsaved.some(({ before }) => copyIn(before)) ? "recent " : ""}copy of ${nameFiles(
+    context,
+    unsaved.map(({ path }) => path),
+  )}.`;
+  const remedy =
+    unsaved.length === 0
+      ? `${undo} takes the command back.`
+      : `${lack}${hasNothing ? "" : ` ${undo} brings back what it has.`}`;
   const perhaps = [...wiped, ...repositories].some(isCalls) ? "" : ", or something beside it,";
   return {
     notes: [`That command${perhaps} ${what} ${remedy} Unless this is what the person asked for, stop and tell them.`],

@@ -13,6 +13,7 @@ import { makeBareRepository } from "../store/mirror.ts";
 import type { Rank } from "../store/rank.ts";
 import type { Snapshots } from "../store/snapshots.ts";
 import type { Store } from "../store/store.ts";
+import { isFolderVersion } from "../versions.ts";
 import { isPending } from "./gaps.ts";
 import { type IndexedFile, statIndexOf } from "./stat-index.ts";
 import { type Bulk, EMPTY_SNAPSHOT, type Snapshot } from "./types.ts";
@@ -89,7 +90,10 @@ export async function pack(
   { store, snapshots }: { readonly store: Store; readonly snapshots: Snapshots },
 ): Promise<Bulk | undefined> {
   const folders: Record<string, number> = {};
-  for (const each of new Set([...paths.map(parentOf), ...paths.filter((path) => files[path]?.kind === "folder")])) {
+  for (const each of new Set([
+    ...paths.map(parentOf),
+    ...paths.filter((path) => files[path] && isFolderVersion(files[path])),
+  ])) {
     const ctime = entryAt(each)?.ctimeMs ?? scannedAt;
     if (ctime > scannedAt - SETTLED_MS) return undefined;
     folders[below(folder, each) ?? ""] = ctime;
@@ -99,14 +103,17 @@ export async function pack(
   let [bytes, hasGaps] = [0, false];
   for (const path of paths) {
     const version = files[path];
-    if (version?.kind === "folder") packed[path] = version;
-    if (!version || version.kind === "folder" || isPending(version)) continue;
+    if (!version || isPending(version)) continue;
+    hasGaps ||= version.kind === "unsaved";
+    if (isFolderVersion(version)) {
+      packed[path] = version;
+      continue;
+    }
     const stats = lstatSync(rawPath(path), { bigint: true, throwIfNoEntry: false });
     if (!stats || stats.isDirectory() || stats.ctimeMs > scannedAt - SETTLED_MS) continue;
     packed[path] = version;
     indexed.push({ name: below(folder, path) ?? "", stats });
     if (version.kind === "saved") bytes += version.size;
-    hasGaps ||= version.kind === "unsaved";
   }
   const count = Object.keys(packed).length;
   if (paths.length - count > MOST_LOOSE) return undefined;

@@ -2,7 +2,7 @@
 import type { Repository } from "../../core/disk.ts";
 import { findRepository } from "../../project/repository.ts";
 import { exists, listFolder, walk } from "../../system/files.ts";
-import { joinPath } from "../../system/paths.ts";
+import { joinPath, parentOf } from "../../system/paths.ts";
 import { words } from "../../system/text.ts";
 import type { HistoryContext } from "../context.ts";
 import { HistoryGit, isNullObject, PROGRESS_FILES, PROGRESS_FOLDERS } from "../git.ts";
@@ -83,6 +83,15 @@ export function trackedFoldersOf({ top, index }: Checkout): Set<string> {
   const folders = trackedFolders.get(index) ?? new Set(index.folders.map((name) => `${top}/${name}`));
   trackedFolders.set(index, folders);
   return folders;
+}
+
+const sparseFolders = new WeakMap<IndexFacts, Set<string>>();
+
+/** Whether a sparse checkout leaves this folder out, or the one that holds this file. */
+export function isLeftOutOf({ top, index }: Checkout, path: string): boolean {
+  const folders = sparseFolders.get(index) ?? new Set(index.sparseFolders?.map((name) => `${top}/${name}`));
+  sparseFolders.set(index, folders);
+  return folders.size > 0 && (folders.has(path) || folders.has(parentOf(path)));
 }
 
 export function withoutStage(entry = ""): string {

@@ -61,12 +61,14 @@ export async function indexFactsOf(
     if (presentFolders.get(folder) || !isSparse) hidden[path] = staged;
   }
   const paths = lines.map((line) => `/${line.slice(line.indexOf("\t") + 1)}`);
+  const folders = foldersAround(paths, "").map((folder) => folder.slice(1));
   return {
     signature,
     hidden,
     submodules,
     converted: unique(converted).map((name) => joinPath(top, name)),
-    folders: foldersAround(paths, "").map((folder) => folder.slice(1)),
+    folders,
+    sparseFolders: isSparse ? folders.filter((name) => !exists(joinPath(top, name))) : undefined,
     gitOptions,
     copy: copyIndex(context, gitFolder),
   };

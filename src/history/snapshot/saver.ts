@@ -3,16 +3,17 @@ import { readlinkSync, type Stats } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { SkipReason, UnsavedVersion, Version } from "../../core/work.ts";
 import { codeOf, pathOf } from "../../system/errors.ts";
-import { entryAt, stampFrom, stampOf } from "../../system/files.ts";
+import { remove, stampFrom, stampOf, uniqueName } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { nameFromBytes, rawPath } from "../../system/raw-names.ts";
-import { groupBy } from "../../system/text.ts";
+import { unique } from "../../system/text.ts";
 import { roomFor } from "../store/copies.ts";
 import { Hasher } from "../store/hasher.ts";
 import { byWorth, OFTEN, RANKS, type Rank, type Ranked } from "../store/rank.ts";
 import type { Store } from "../store/store.ts";
 import { databaseFileOf } from "../units.ts";
-import { ABSENT, copyIn, modeOf, settledCtime, stampOfVersion } from "../versions.ts";
+import { ABSENT, copyIn, modeOf, settledCtime } from "../versions.ts";
+import { copyWhileStill, type StillCopy } from "./busy-database.ts";
 import type { Bulk } from "./types.ts";
 
 export type Found = ReadonlyMap<string, Stats | undefined>;
@@ -32,6 +33,8 @@ interface FoundFile {
   readonly size: number;
   readonly earlier: Version | undefined;
   readonly rank?: Rank;
+  /** Where its bytes are, if not at its path. */
+  readonly source?: string;
 }
 
 /** What is left over is taken up by the next scan. */
@@ -40,7 +43,6 @@ const COPYING_MS = { work: 8000, output: 1000 };
 const BUSY_MS = 250;
 /** Less than this is copied so quickly that the order does not matter. */
 const QUICK = { bytes: 64 * 2 ** 20, files: 1000 };
-const DATABASE_ATTEMPTS = 3;
 
 /** The limits hold for all that one saver is given. */
 export class Saver {
@@ -72,8 +74,7 @@ export class Saver {
     let restedAt = performance.now();
     for (const file of await this.inOrder(files, unchanged)) {
       for (const bulk of waiting)
-        if (file.rank && RANKS.indexOf(bulk.rank) < RANKS.indexOf(file.rank) && waiting.delete(bulk))
-          this.room -= bulk.bytes;
+        if (file.rank && isBehind(file, bulk, this.options.maxBytes) && waiting.delete(bulk)) this.room -= bulk.bytes;
       const known = this.stillSaved(file);
       versions[file.path] = known ?? (await this.save(file));
       if (!known) copied.push(file);
@@ -96,7 +97,10 @@ export class Saver {
     if (isQuick && total <= this.room) return files;
     const rankOf = await this.options.ranker();
     const smallestFirst = files.toSorted((one, other) => one.size - other.size);
-    return byWorth(smallestFirst.map((file) => ({ ...file, ...rankOf(file.path, changesOf(file)) })));
+    return byWorth(
+      smallestFirst.map((file) => ({ ...file, ...rankOf(file.path, changesOf(file)) })),
+      this.options.maxBytes,
+    );
   }
 
   private async linkAt(path: string): Promise<Version> {
@@ -133,7 +137,7 @@ export class Saver {
     const started = performance.now();
     const ctime = settledCtime(stats);
     try {
-      const hash = this.store.save(path, size, this.hasher, copyIn(earlier) === undefined);
+      const hash = this.store.save(file.source ?? path, size, this.hasher, copyIn(earlier) === undefined);
       if (hash === undefined) return unsaved("changes-often");
       this.room -= size;
       return { ...onDisk, kind: "saved", hash, ctime };
@@ -159,28 +163,38 @@ export class Saver {
 
   /** The copy of a database is sound only if its main file stood still while it and its log were read. */
   private async settleDatabases(copied: readonly FoundFile[], versions: Record<string, Version>): Promise<void> {
-    const byDatabase = groupBy(copied, ({ path }) => databaseFileOf(path, (each) => each in versions));
-    for (const [database, files] of byDatabase) {
-      const first = database === undefined ? undefined : versions[database];
-      if (database === undefined || first?.kind !== "saved") continue;
-      const hasMoved = (): boolean => stampOfVersion(versions[database] ?? ABSENT) !== stampOf(database);
-      for (let attempt = 1; attempt < DATABASE_ATTEMPTS && hasMoved(); attempt++)
-        for (const path of new Set([database, ...files.map((file) => file.path)]))
-          versions[path] = await this.saveAgain(path, versions[path]);
-      const last = versions[database];
-      if (hasMoved() && last?.kind === "saved") {
-        const olderCopy = copyIn(this.options.earlier(database)) ?? last;
-        const { mode, size, stamp } = last;
-        versions[database] = { kind: "unsaved", why: "changes-often", mode, size, stamp, olderCopy };
+    for (const database of unique(
+      copied.flatMap(({ path }) => databaseFileOf(path, (each) => each in versions) ?? []),
+    )) {
+      const first = versions[database];
+      const isTorn =
+        first?.kind === "saved"
+          ? first.stamp !== stampOf(database)
+          : first?.kind === "unsaved" && first.why === "changes-often";
+      if (!first || !isTorn || !("stamp" in first)) continue;
+      const folder = `${this.store.paths.drafts}/${uniqueName()}`;
+      try {
+        const still = await copyWhileStill(database, folder);
+        for (const [path, copy] of still ?? [])
+          if (copy || path in versions) versions[path] = await this.saveAgain(path, copy, versions[path]);
+        const olderCopy = copyIn(this.options.earlier(database)) ?? copyIn(first);
+        const { mode, size, stamp } = first;
+        if (!still) versions[database] = { kind: "unsaved", why: "changes-often", mode, size, stamp, olderCopy };
+      } finally {
+        remove(folder);
       }
     }
   }
 
-  private async saveAgain(path: string, earlier: Version | undefined): Promise<Version> {
-    const stats = entryAt(path);
+  private async saveAgain(path: string, copy: StillCopy | undefined, earlier: Version | undefined): Promise<Version> {
     if (earlier?.kind === "saved") this.room += earlier.size;
-    return stats?.isFile() ? this.save({ path, stats, size: stats.size, earlier }) : ABSENT;
+    return copy ? this.save({ path, ...copy, size: copy.stats.size, earlier }) : ABSENT;
   }
+}
+
+/** A few small files never have to give way to a bulk folder. */
+function isBehind({ rank = "tracked", size }: FoundFile, bulk: Bulk, maxBytes: number): boolean {
+  return RANKS.indexOf(bulk.rank) < RANKS.indexOf(rank) && (rank === "output" || size > maxBytes / 4);
 }
 
 function isAsSaved({ earlier, stats }: FoundFile): boolean {

@@ -113,6 +113,7 @@ export class Scanner {
 
     const files = await this.saver.versionsOf(this.found, Object.values(this.bulk));
     for (const [folder, why] of Object.entries(this.skipped)) {
+      if (Object.keys(this.bulk).some((carried) => folder.startsWith(`${carried}/`))) continue;
       // Nobody is to be warned of that.
       if (this.outputFolders.some((output) => isWithin(output.folder, folder))) this.skipped[folder] = "regenerable";
       else if (why === "too-many-files" || why === "unreadable") Object.assign(files, skippedFolder(folder, why));
@@ -254,9 +255,7 @@ export class Scanner {
     const tops = [...this.roots, ...Object.keys(this.checkouts)];
     for (const folder of bulkFoldersAmong(this.walked, tops)) {
       const isInside = (path: string): boolean => path.startsWith(`${folder}/`);
-      // A folder that is left out for now may fit the next time.
-      const isPartial = Object.entries(this.skipped).some(([path, why]) => isInside(path) && why !== "regenerable");
-      if (isPartial || Object.keys(this.bulk).some(isInside)) continue;
+      if (Object.keys(this.bulk).some(isInside)) continue;
       const paths = this.walked.filter(isInside);
       const rankOf = await this.loadRanker();
       const ranks = new Set(paths.map((path) => (files[path]?.kind === "saved" ? rankOf(path, 0).rank : undefined)));

@@ -60,6 +60,8 @@ export interface IndexFacts {
   readonly converted: readonly string[];
   /** The folders in which it tracks something, below the top. */
   readonly folders: readonly string[];
+  /** Those of them that a sparse checkout leaves out. */
+  readonly sparseFolders?: readonly string[] | undefined;
   readonly gitOptions: readonly string[];
   /** The name of a copy of the index, which is kept while a call may still need it. */
   readonly copy?: string | undefined;

@@ -18,8 +18,11 @@ export interface Bounds {
 
 export const FILLED_AFTER_CLEANUP = 0.8;
 
+const MOST_FOR_NEEDED = 0.95;
+
 export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, context: StoreContext): Promise<void> {
   const { metadata, paths } = store;
+  const { isIdle = false } = bounds;
   const keptSince = expire(store, journal, bounds.expiredDays);
   const rooms = roomOfEachFile(context);
   const isFull = sum(rooms.values()) > bounds.bytes;
@@ -27,7 +30,7 @@ export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, co
   const holdings = await takeInventory(
     journal,
     metadata,
-    { keptSince, mostAhead: bounds.bytes / 4, isRanked: isFull },
+    { keptSince, room: bounds.bytes, isIdle, isRanked: isFull },
     context,
   );
 
@@ -36,14 +39,14 @@ export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, co
   for (const { worth, files } of holdings) {
     const added = new Set(files.filter((file) => !kept.has(file)));
     const room = sum(Array.from(added, (file) => rooms.get(file) ?? 0));
-    const mustStay = worth === "needed" || (worth === "present" && !bounds.isIdle);
+    const mustStay = worth === "needed" || worth === "remains" || (worth === "present" && !isIdle);
     if (!mustStay && room > 0 && bytes + room > target) {
       lacksPresent ||= worth === "present";
       continue;
     }
     for (const file of added) kept.add(file);
-    // What is left of a wiped project takes nothing from the rest.
-    if (!(worth === "needed" && files[0]?.startsWith(paths.mirrors))) bytes += room;
+    // What must stay never takes all the room. What is left of a wiped project takes none of it.
+    if (worth !== "remains") bytes = mustStay ? Math.min(bytes + room, target * MOST_FOR_NEEDED) : bytes + room;
   }
 
   if (lacksPresent && metadata.latest) metadata.latest = { ...metadata.latest, lacksCopies: true };

@@ -18,21 +18,26 @@ import { copiesByWorth } from "./worth.ts";
 
 /** Files that are of use only together. */
 export interface Holding {
-  /** `present` is a copy of what the project holds now. `last` is the last copy of something that was destroyed. */
-  readonly worth: "needed" | "present" | "last" | Rank;
+  /**
+   * `present` is a copy of what the project holds now, `last` the last copy of something that was destroyed, and `newest` what
+   * the next undo needs. `remains` are those of the project's own repository.
+   */
+  readonly worth: "needed" | "remains" | "present" | "last" | "newest" | Rank;
   readonly files: readonly string[];
-  /** The file of which it is a copy. */
-  readonly path?: string;
 }
 
 export interface InventoryOptions {
   /** Objects that their repository dropped before this time are waste. */
   readonly keptSince: number;
-  /** How much of one kind of file counts as last copies. */
-  readonly mostAhead: number;
+  /** The most that the history may take. */
+  readonly room: number;
+  /** Nobody is at work in the project, so the copies of what it holds now are worth little. */
+  readonly isIdle: boolean;
   /** Git has to be asked what it ignores, which only matters where something may be evicted. */
   readonly isRanked: boolean;
 }
+
+const ORDER: readonly Holding["worth"][] = ["needed", "remains", "present", "last", "newest", ...RANKS];
 
 export async function takeInventory(
   journal: Journal,
@@ -56,23 +61,18 @@ export async function takeInventory(
       .map((id) => snapshotFile(history, id));
   const copiesIn = (id: string | undefined, worth: Holding["worth"]): Holding[] => {
     const snapshot = snapshots.read(id);
-    const files = Object.entries(snapshot ? unpack(snapshot, snapshots, () => true).files : {});
-    const copies = files.flatMap(([path, version]) => {
-      const copy = copyIn(version);
-      return copy ? { path, copy } : [];
-    });
-    return copies
-      .sort((one, other) => one.copy.size - other.copy.size)
-      .map(({ path, copy }) => ({ worth, path, files: filesOfCopy(copy) }));
+    const versions = Object.values(snapshot ? unpack(snapshot, snapshots, () => true).files : {});
+    const copies = versions.flatMap((version) => copyIn(version) ?? []);
+    return copies.sort((one, other) => one.size - other.size).map((copy) => ({ worth, files: filesOfCopy(copy) }));
   };
 
   const open = journal.openCalls().flatMap(({ before }) => [before.project, before.scope]);
   const latest = metadata.latest?.snapshot;
   const ignored = options.isRanked ? await ignoredIn(operations, context) : new Set();
-  const copies = copiesByWorth(operations, (path) => ignored.has(path), options.mostAhead);
-  const ofCopies = copies.map(({ version, seq, isLast, rank, path }): Holding => {
-    const worth = seq === metadata.lastSeq ? "needed" : isLast ? "last" : rank;
-    return { worth, path, files: [...filesOfCopy(version), journal.fileOf(seq)] };
+  const copies = copiesByWorth(operations, (path) => ignored.has(path), options.room);
+  const ofCopies = copies.map(({ version, seq, isLast, rank }): Holding => {
+    const worth = isLast ? "last" : seq === metadata.lastSeq && !options.isIdle ? "newest" : rank;
+    return { worth, files: [...filesOfCopy(version), journal.fileOf(seq)] };
   });
   const newestFirst = operations.toReversed();
   const ofObjects = objectHoldings(newestFirst, snapshots.read(latest), options.keptSince, context);
@@ -83,7 +83,7 @@ export async function takeInventory(
   const all: Holding[] = [
     { worth: "needed", files: filesOfSnapshots([latest, ...open]) },
     ...unique(open).flatMap((id) => copiesIn(id, "needed")),
-    ...copiesIn(latest, "present"),
+    ...copiesIn(latest, exists(context.project.mainRoot) ? "present" : "last"),
     ...newestFirst.map(
       (operation): Holding => ({
         worth: isAllIgnored(operation) ? "churn" : "tracked",
@@ -94,8 +94,14 @@ export async function takeInventory(
     ...ofObjects,
     ...newestFirst.map((operation): Holding => ({ worth: "ignored", files: filesOfSnapshots(pairsOf(operation)) })),
   ];
-  const order = ["needed", "present", "last", ...RANKS];
-  return all.sort((one, other) => order.indexOf(one.worth) - order.indexOf(other.worth));
+  const behind = new Set(
+    ofCopies.filter(({ worth }, at) => worth !== "newest" && worth !== "last" && copies[at]?.isBehind),
+  );
+  const placeOf = (holding: Holding): number => {
+    const isSpare = holding.worth === "present" && options.isIdle;
+    return behind.has(holding) || isSpare ? ORDER.length : ORDER.indexOf(holding.worth);
+  };
+  return all.sort((one, other) => placeOf(one) - placeOf(other));
 }
 
 async function ignoredIn(operations: readonly Operation[], context: StoreContext): Promise<Set<string>> {
@@ -123,16 +129,27 @@ function objectHoldings(
   const live = new Map(Object.entries(latest?.repositories ?? {}).map(([folder, { mirror }]) => [mirror.name, folder]));
   const lost = operations.flatMap(({ git }) => git.filter((change) => change.kind === "lost"));
   const { mainRoot } = context.project;
-  return namesIn(context.state.history.mirrors).flatMap((name): Holding[] => {
+  // The sort keeps this order among equals, so of two removed clones the later one stays.
+  const names = unique([...lost.map(({ mirror }) => mirror), ...namesIn(context.state.history.mirrors)]);
+  const newestOwn = lost.find((change) => change.checkout.gitFolder === change.commonFolder && holdsOwnCommits(change));
+  return names.flatMap((name): Holding[] => {
     const mirror = mirrorFolder(context, name);
     const files = unsharedObjectsIn(mirror);
     const loss = lost.find((change) => change.mirror === name && change.checkout.gitFolder === change.commonFolder);
     const repository = live.get(name);
     // All that is left of the project itself is kept whatever its size. It took that room before.
-    if (loss && `${mainRoot}/`.startsWith(`${loss.top}/`)) return [{ worth: "needed", files }];
+    if (loss && `${mainRoot}/`.startsWith(`${loss.top}/`)) return [{ worth: "remains", files }];
     if (repository !== undefined && !exists(repository))
-      return [{ worth: exists(mainRoot) ? "last" : "needed", files }];
-    if (loss) return [{ worth: holdsOwnCommits(loss) ? "last" : "ignored", files, path: loss.top }];
+      return [{ worth: exists(mainRoot) ? "last" : "remains", files }];
+    // The person has just been told that it can be brought back.
+    if (loss && (loss === newestOwn || operations[0]?.git.includes(loss))) return [{ worth: "needed", files }];
+    if (loss && !holdsOwnCommits(loss)) return [{ worth: "ignored", files }];
+    // Where all of it does not fit, its loose objects may, and they are what was made there.
+    if (loss)
+      return [files.filter((file) => !file.includes("/objects/pack/")), files].map((some) => ({
+        worth: "last",
+        files: some,
+      }));
     return files.flatMap((file): Holding[] => {
       if (repository !== undefined && exists(repository + file.slice(mirror.length)))
         return [{ worth: "needed", files: [file] }];

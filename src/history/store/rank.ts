@@ -22,6 +22,9 @@ export interface Ranked {
   readonly relativePath: string;
 }
 
+/** What each kind of file may take before any kind gets more, as a part of all the room: many files, or its first alone. */
+const HEAD_START = { all: 0.05, first: 0.25 };
+
 /** Each file with how much of its kind comes up to and with it. A kind is one ending in one top-level folder. */
 export function withTurns<T extends Ranked>(files: readonly T[]): { file: T; turn: number }[] {
   const taken = new Map<string, number>();
@@ -35,11 +38,18 @@ export function withTurns<T extends Ranked>(files: readonly T[]): { file: T; tur
 
 /**
  * Most valuable first. Within a rank, the kinds of file take turns, each in the order given. So one document is not crowded
- * out by a mass of images.
+ * out by a mass of images, and neither is a small ignored database by a mass of untracked files.
  */
-export function byWorth<T extends Ranked>(files: readonly T[]): T[] {
-  const placeOf = ({ rank }: T): number => RANKS.indexOf(rank);
-  return withTurns(files)
-    .sort((one, other) => placeOf(one.file) - placeOf(other.file) || one.turn - other.turn)
-    .map(({ file }) => file);
+export function byWorth<T extends Ranked>(files: readonly T[], room: number): (T & { readonly isBehind: boolean })[] {
+  const placed = withTurns(files).map(({ file, turn }) => {
+    const isFirstOfKind = turn === roomFor(file.size);
+    const isWithinHeadStart = turn <= room * (isFirstOfKind ? HEAD_START.first : HEAD_START.all);
+    const isAhead = file.rank === "tracked" || (isWithinHeadStart && file.rank !== "output");
+    return {
+      file: { ...file, isBehind: !isAhead },
+      turn,
+      place: RANKS.indexOf(file.rank) + (isAhead ? 0 : RANKS.length),
+    };
+  });
+  return placed.sort((one, other) => one.place - other.place || one.turn - other.turn).map(({ file }) => file);
 }

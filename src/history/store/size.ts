@@ -13,7 +13,7 @@ import type { StoreMetadata } from "./metadata.ts";
 export interface HistoryContents {
   readonly calls: number;
   readonly since: string | undefined;
-  /** The files that git never had, and that are gone. */
+  /** The repositories, and the files that git never had, which are gone. */
   readonly lastCopies: readonly string[];
 }
 
@@ -42,10 +42,15 @@ export function contentsOfHistory(state: StateFolder, { machine }: Pick<StoreCon
         change.before.kind === "saved" && isLoss(change) && !isGitsOwn(change.path) && !outputAround(change, worktrees),
     ),
   );
+  const repositories = operations.flatMap(({ git }) =>
+    git.flatMap((change) => (change.kind === "lost" ? change.commonFolder : [])),
+  );
   const moved = new Set(operations.flatMap(({ files }) => files.map(({ movedFrom }) => movedFrom)));
   return {
     calls: operations.filter(({ kind }) => kind === "call").length,
     since: operations.at(-1)?.time,
-    lastCopies: unique(lost.map(({ path }) => path)).filter((path) => !moved.has(path) && !exists(path)),
+    lastCopies: unique([...repositories, ...lost.map(({ path }) => path)]).filter(
+      (path) => !moved.has(path) && !exists(path),
+    ),
   };
 }

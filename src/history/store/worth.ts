@@ -14,7 +14,14 @@ export interface RankedCopy extends Ranked {
   readonly seq: number;
   /** The last copy of something that a call destroyed. */
   readonly isLast: boolean;
+  /** It is past the share that each kind of file gets first. */
+  readonly isBehind?: boolean;
 }
+
+/** As much as one snapshot can hold, and a little more. */
+const SHARE_OF_LAST_COPIES = 0.25;
+/** What a call makes so many of at once, it can make again. */
+const GENERATED_FILES = 20;
 
 interface Seen {
   readonly change: FileChange;
@@ -22,13 +29,13 @@ interface Seen {
 }
 
 /**
- * Most valuable first. Last copies come before all else, but of each kind of file only `mostAhead` bytes, so that bulk which is
+ * Most valuable first. Last copies come before all else, but of each kind of file only a part of the `room`, so that bulk which is
  * deleted again and again does not displace work.
  */
 export function copiesByWorth(
   operations: readonly Operation[],
   isIgnored: (path: string) => boolean,
-  mostAhead: number,
+  room: number,
 ): RankedCopy[] {
   const seen = operations.flatMap((operation) => operation.files.map((change) => ({ change, operation })));
   const copies = Array.from(groupBy(seen, ({ change }) => change.path).values()).flatMap((each) =>
@@ -36,9 +43,9 @@ export function copiesByWorth(
   );
   const newestFirst = copies.sort((one, other) => other.seq - one.seq || one.size - other.size);
   const last = withTurns(newestFirst.filter(({ isLast }) => isLast));
-  const ahead = new Set(last.filter(({ turn }) => turn <= mostAhead).map(({ file }) => file));
+  const ahead = new Set(last.filter(({ turn }) => turn <= room * SHARE_OF_LAST_COPIES).map(({ file }) => file));
   const rest = newestFirst.filter((copy) => !ahead.has(copy));
-  return [...byWorth([...ahead]), ...byWorth(rest).map((copy) => ({ ...copy, isLast: false }))];
+  return [...byWorth([...ahead], room), ...byWorth(rest, room).map((copy) => ({ ...copy, isLast: false }))];
 }
 
 /** `seen` are all changes to one path, oldest first. */
@@ -56,7 +63,9 @@ function copiesOfPath(seen: readonly Seen[], isIgnored: (path: string) => boolea
     const wasThereAtFirst = !earlier;
     // What the person wrote, and a call wrote over, is as lost as what it deleted.
     const wasPersons = wasThereAtFirst || (!isBulk && earlier.operation.kind === "between");
-    const isFinalLoss = isLoss(change) && (rank !== "output" || wasThereAtFirst) && (!isBulk || at >= seen.length - 2);
+    const wasGenerated = !!earlier?.operation.call && earlier.operation.files.length >= GENERATED_FILES;
+    const isFinalLoss =
+      isLoss(change) && !wasGenerated && (rank !== "output" || wasThereAtFirst) && (!isBulk || at >= seen.length - 2);
     const isLast = (kind !== "between" && wasPersons) || isFinalLoss;
     const copyOf = (side: Version, isLastCopy: boolean): RankedCopy[] => {
       const version = copyIn(side);

@@ -5,7 +5,7 @@ import { entryAt, stampFrom } from "../../system/files.ts";
 import { isWithin, parentOf, upwards } from "../../system/paths.ts";
 import type { HistoryContext } from "../context.ts";
 import { unpack } from "../snapshot/bulk.ts";
-import { trackedFoldersOf } from "../snapshot/checkout.ts";
+import { isLeftOutOf, trackedFoldersOf } from "../snapshot/checkout.ts";
 import { blindSpotAt } from "../snapshot/gaps.ts";
 import { sizesInWorkingTree } from "../snapshot/index-facts.ts";
 import type { Saver } from "../snapshot/saver.ts";
@@ -98,6 +98,7 @@ function pairFinder(pairs: readonly CheckoutPair[]): (path: string) => CheckoutP
 
 /** Undefined where the scan could not have seen it. That must never be taken for absent, or an undo would delete it. */
 function unlistedBefore(path: string, snapshot: Snapshot, pair: CheckoutPair | undefined): Version | undefined {
+  if (pair && isLeftOutOf(pair.before, path)) return ABSENT;
   const committed = pair ? committedVersion(committedAt(path, pair).before, pair) : ABSENT;
   if (committed.kind !== "absent") return committed;
   if (pair && trackedFoldersOf(pair.before).has(path)) {

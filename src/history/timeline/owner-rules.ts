@@ -176,7 +176,8 @@ function writtenByGit(change: FileChange, { call, git }: Scene): Answer {
 /** A server's database, a watcher's output, or the file in which the person is typing. */
 function writesItself(change: FileChange, { call, between }: Scene): Answer {
   const { unit, heldBy, isAppend, isIgnored, before } = change;
-  if (isLoss(change)) return !call.isBrief && !!isIgnored && between(change).length >= 3 && "changes-by-itself";
+  const isOutput = outputAround(change, call.operation.worktrees) !== undefined;
+  if (isLoss(change)) return !call.isBrief && isOutput && between(change).length >= 3 && "changes-by-itself";
   // A brief script may well have written to the server's database.
   if (heldBy && (!call.isBrief || unit === undefined)) return "held-open";
   if (!hasContent(before) && !isIgnored) return false;

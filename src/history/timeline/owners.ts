@@ -78,7 +78,10 @@ function keepTogether(evidence: Map<FileChange, Evidence | undefined>, call: Cal
   );
   for (const [key, group] of groups) {
     const all = group.filter(({ path, unit }) => !isSharedMemory(path, unit)).map(of);
+    // A server does not delete its database, whatever it has done to the log.
+    const deleted = group.find((change) => change.path === change.unit && isLoss(change));
     const shared =
+      (deleted && of(deleted)) ??
       STRONGEST_FIRST.find((each) => all.includes(each)) ??
       (["other", "unknown", "call"] as const).flatMap((owner) =>
         all.filter((each) => ownerOf({ evidence: each }) === owner),

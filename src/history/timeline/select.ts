@@ -1,5 +1,5 @@
 // Reads the journal as a person means it: the last call, a turn or a session, less what has been undone already.
-import { isWithin } from "../../system/paths.ts";
+import { isWithin, parentOf, upwards } from "../../system/paths.ts";
 import { isGitsOwn } from "../git.ts";
 import { hasContent } from "../versions.ts";
 import { isLossInGit } from "./interrupted.ts";
@@ -168,8 +168,12 @@ function harmlessAmong(
   };
   const lost = new Set<FileChange>(files.filter(isLost));
   const units = new Set([...lost].map(({ unit }) => unit));
+  const folders = new Set([...lost].flatMap(({ path }) => [...upwards(parentOf(path))]));
   const anybodys = new Set<FileChange>(files);
-  return (change) => lost.has(change) || (change.unit !== undefined && units.has(change.unit) && anybodys.has(change));
+  return (change) =>
+    lost.has(change) ||
+    (anybodys.has(change) &&
+      (folders.has(change.path) ? change.after.kind === "absent" : !!change.unit && units.has(change.unit)));
 }
 
 export function isInWorktree({ operation, whole }: Step, top: string): boolean {

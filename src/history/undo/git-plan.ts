@@ -250,7 +250,10 @@ export class GitPlanner {
     const now = await this.state.indexOf(checkout);
     const committedSince = head ? new Set<string>() : await this.committedSince(listed, checkout, operation);
     for (const { path, before, after } of all.values()) {
-      const current = checkout.index.get(path) ?? (now ? (now.get(path) ?? NOT_STAGED) : after);
+      const staged = checkout.index.get(path) ?? (now ? (now.get(path) ?? NOT_STAGED) : after);
+      // What a sparse checkout leaves out has a flag that no snapshot lists. Git sets it again afterwards.
+      const isLeftOut = !before.flags && !after.flags && staged.flags?.join() === "skip-worktree" && !exists(path);
+      const current = isLeftOut ? { entries: staged.entries } : staged;
       if (isSameStaged(current, before) || committedSince.has(path)) continue;
       // Flags are set last, so an undo that was killed may have left the entry without them.
       const isHalfBack = current.entries.join() === before.entries.join() && !current.flags;

@@ -1,5 +1,6 @@
 // Puts entries into git's index.
-import { entryAt, remove, uniqueName, writePrivate } from "../../system/files.ts";
+import { findRepository } from "../../project/repository.ts";
+import { entryAt, exists, remove, uniqueName, writePrivate } from "../../system/files.ts";
 import { below, joinPath } from "../../system/paths.ts";
 import type { HistoryContext } from "../context.ts";
 import { asFields, HistoryGit, SUBMODULE_MODE } from "../git.ts";
@@ -28,6 +29,11 @@ export async function writeIndex(
     if (flag === "intent-to-add") for (const name of names) await markToBeAdded(context, git, top, name);
     else if (names.length > 0) await git.must(["update-index", `--${flag}`, "-z", "--stdin"], asFields(names));
   }
+  await settleIndex(git, top);
+}
+
+export async function settleIndex(git: HistoryGit, top: string): Promise<void> {
+  if (exists(`${findRepository(top)?.gitFolder}/info/sparse-checkout`)) await git.bytes(["sparse-checkout", "reapply"]);
   // Without files' times and sizes in the index, git would read them all again each time that it is asked.
   await git.bytes(["update-index", "-q", "--unmerged", "--ignore-missing", "--refresh"]);
 }

@@ -6,8 +6,8 @@ import { groupBy } from "../../system/text.ts";
 import { isGitsOwn } from "../git.ts";
 import type { VersionAt } from "../store/contents.ts";
 import type { FileChange } from "../timeline/types.ts";
-import { isSharedMemory } from "../units.ts";
-import { hasSameContent, isExecutable, isFolderVersion } from "../versions.ts";
+import { isSharedMemory, sideFilesOf } from "../units.ts";
+import { copyIn, hasSameContent, isExecutable, isFolderVersion, lacksExactCopy } from "../versions.ts";
 import { type FileItem, type Item, type Items, NOTHING } from "./items.ts";
 import type { Obstacle } from "./obstacles.ts";
 
@@ -172,11 +172,14 @@ export class FilePlanner {
     const earlier = members.map((change) =>
       isAt(change.before, change.path) ? { item: this.actionAt(change.path).wanted } : this.earlierItem(change),
     );
-    // An older copy is only whole by itself.
-    const isMixed =
-      earlier.some((each) => "differs" in each && each.differs === "older") &&
-      members.filter(({ before }) => before.kind !== "absent").length > 1;
-    if (isMixed || earlier.some(({ item }) => !item)) return;
+    const olderAt = earlier.findIndex((each) => "differs" in each && each.differs === "older");
+    const isMainOlder = members[olderAt]?.path === unit && earlier[olderAt]?.item !== undefined;
+    if (isMainOlder) {
+      // An older main file is whole by itself, and a newer log would break it.
+      for (const path of sideFilesOf(unit)) this.set(path, NOTHING, { unit });
+      this.set(unit, earlier[olderAt]?.item ?? NOTHING, { unit, differs: "older" });
+    }
+    if (olderAt !== -1 || earlier.some(({ item }) => !item)) return;
     if (hasChanged) this.obstacles.set(`unit ${unit}`, { kind: "edited", path: unit });
     for (const [at, { path }] of members.entries()) {
       const { item = NOTHING, ...more } = earlier[at] ?? {};
@@ -190,16 +193,13 @@ export class FilePlanner {
     item: Item | undefined;
     differs?: Action["differs"];
   } {
-    const older = before.kind === "unsaved" ? before.olderCopy : undefined;
-    const isOlder = before.kind === "unsaved" && older?.stamp !== before.stamp;
-    const item = this.items.of(path, older ?? before);
-    const isDispensable = before.kind === "unsaved" && before.isOutput;
-    if ((!item || isOlder || (before.kind === "unsaved" && before.why === "changes-often")) && !isDispensable) {
-      if (!isOptional || !item)
-        this.obstacles.set(path, { kind: "no-copy", path, why: before.kind === "unsaved" ? before.why : "evicted" });
-      return { item, differs: "older" };
-    }
-    return { item: isOlder ? undefined : item, differs: this.items.isExact(path, before) ? undefined : "form" };
+    const item = this.items.of(path, copyIn(before) ?? before);
+    if (item && !lacksExactCopy(before))
+      return { item, differs: this.items.isExact(path, before) ? undefined : "form" };
+    if (before.kind === "unsaved" && before.isOutput) return { item: undefined };
+    const why = before.kind === "unsaved" ? before.why : "evicted";
+    if (!isOptional || !item) this.obstacles.set(path, { kind: "no-copy", path, why });
+    return { item, differs: "older" };
   }
 }
 

@@ -5,7 +5,7 @@ import type { HistoryContext } from "../context.ts";
 import { HistoryGit } from "../git.ts";
 import { linkBack } from "../store/mirror.ts";
 import type { GitChange } from "../timeline/types.ts";
-import { objectsIn, writeIndex } from "./index-file.ts";
+import { objectsIn, settleIndex, writeIndex } from "./index-file.ts";
 import { provideObjects } from "./objects.ts";
 
 const VALID_HEAD = /^(ref: refs\/|[\da-f]{40})/;
@@ -38,5 +38,5 @@ export async function rebuildIndex(lost: GitChange<"lost">, context: HistoryCont
   if (checkout.commit !== undefined) await git.must(["read-tree", checkout.commit]);
   await provideObjects(context, lost, objectsIn(Object.values(checkout.tracked)));
   await writeIndex(context, top, new Map(Object.entries(checkout.tracked)));
-  await git.bytes(["update-index", "-q", "--unmerged", "--refresh"]);
+  await settleIndex(git, top);
 }
