@@ -178,6 +178,13 @@ describe("age", () => {
     expect(isKept(box)).toBe(false);
   });
 
+  test("the call that lets a day expire is recorded, although the file system's clock is behind", () => {
+    const box = projectWithLoss();
+    for (const days of [1, 2, 3, 4]) runScript(box, `echo ${days} > a.txt`, {}, daysAhead(box, days));
+    expect(box.cli("undo", daysAhead(box, 4)).status).toBe(0);
+    expect(box.read("a.txt")).toBe("3\n");
+  });
+
   test.each([3650, -3650])("a clock that is wrong by %i days deletes nothing, and keeps the order", (days) => {
     const box = projectWithLoss();
     for (const number of [1, 2]) runScript(box, `echo ${number} > a.txt`, {}, daysAhead(box, days));

@@ -76,7 +76,8 @@ function expire(store: Store, journal: Journal, days: number): number {
   const [firstKept] = store.metadata.days;
   if (expired.length === 0 || !firstKept) return 0;
   for (const seq of journal.allSeqs()) if (seq < firstKept.seq) store.remove(journal.fileOf(seq));
-  for (const call of journal.openCalls())
+  // The order decides wherever it can, since a call's time is the file system's and a day's is this machine's.
+  for (const call of journal.openCalls().filter(({ seq }) => seq < firstKept.seq))
     if (call.seq < firstKept.seq - 1 || call.beganAt < (expired.at(-1)?.time ?? 0)) journal.close(call);
   return firstKept.time;
 }
