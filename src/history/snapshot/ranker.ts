@@ -1,5 +1,5 @@
 // Asks git what each file of a scan is: an edit of a tracked one, untracked, or ignored.
-import { below, joinPath } from "../../system/paths.ts";
+import { below, joinPath, parentOf, upwards } from "../../system/paths.ts";
 import type { HistoryContext } from "../context.ts";
 import { HistoryGit, isGitsOwn } from "../git.ts";
 import { rankOfIgnored } from "../store/rank.ts";
@@ -19,9 +19,11 @@ export async function rankerFor(
     }),
   );
   const innermostFirst = rankable.sort((one, other) => other.top.length - one.top.length);
+  // A call may name tens of thousands.
+  const rootSet = new Set(roots);
   return (path, changes) => {
     const checkout = innermostFirst.find(({ top }) => path.startsWith(`${top}/`));
-    const top = checkout?.top ?? roots.find((root) => path.startsWith(`${root}/`)) ?? "/";
+    const top = checkout?.top ?? [...upwards(parentOf(path))].findLast((each) => rootSet.has(each)) ?? "/";
     const relativePath = below(top, path) ?? path;
     if (checkout?.tracked[path] || isGitsOwn(path)) return { relativePath, rank: "tracked" };
     const isIgnored = checkout?.untracked?.has(path) === false;
