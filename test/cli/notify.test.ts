@@ -89,6 +89,7 @@ test("delivery honours 429, gives up after a few tries, and then tells the perso
       { via: "webhook", url: "${B}" },
     ],
   });
+  box.hasOwnCodeCache = true;
   stop(box, { A: limited.url, B: `${broken.url}/private-path` });
   const message = await eventually(() => prompt(box).message || false);
   expect(message).toContain("A webhook notification was not delivered: the server answered 500.");
