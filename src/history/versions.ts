@@ -7,7 +7,7 @@ import { parentOf } from "../system/paths.ts";
 export const ABSENT: Version = { kind: "absent" };
 
 const OWNER_EXECUTES = 0o100;
-export const GIT_LINK_MODE = 0o120000;
+const GIT_LINK_MODE = 0o120000;
 /** How coarse a file system's clock may be: one kernel tick where it gives fractions of a second, and FAT's otherwise. */
 const TICK_MS = { fine: 20, coarse: 2000 };
 

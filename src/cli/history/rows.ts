@@ -30,7 +30,7 @@ export function describeStash({ message }: Stash): string {
   return `stash "${message}"`;
 }
 
-export function describeHead({ branch, commit }: Head): string {
+function describeHead({ branch, commit }: Head): string {
   return branch ?? `a detached HEAD at ${short(commit)}`;
 }
 

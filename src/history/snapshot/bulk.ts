@@ -40,9 +40,9 @@ export const MOST_LOOSE = 200;
 /** Git compares whole seconds, and FAT keeps only every other one. */
 const SETTLED_MS = 2000;
 /** A repository with nothing in it, since git does nothing without one. */
-export const EMPTY_REPOSITORY = "empty";
+const EMPTY_REPOSITORY = "empty";
 
-export function bulkFiles({ state }: Pick<HistoryContext, "state">, { id }: Pick<Bulk, "id">): [string, string] {
+function bulkFiles({ state }: Pick<HistoryContext, "state">, { id }: Pick<Bulk, "id">): [string, string] {
   return [`${state.history.indexes}/${id}.index`, `${state.history.indexes}/${id}.json`];
 }
 

@@ -94,7 +94,7 @@ export function isLeftOutOf({ top, index }: Checkout, path: string): boolean {
   return folders.size > 0 && (folders.has(path) || folders.has(parentOf(path)));
 }
 
-export function withoutStage(entry = ""): string {
+function withoutStage(entry = ""): string {
   return entry.replace(/ \d$/, "");
 }
 

@@ -25,6 +25,7 @@ export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, co
   const { isIdle = false } = bounds;
   const keptSince = expire(store, journal, bounds.expiredDays);
   const rooms = roomOfEachFile(context);
+  const roomOf = (files: Iterable<string>): number => sum(Array.from(files, (file) => rooms.get(file) ?? 0));
   const isFull = sum(rooms.values()) > bounds.bytes;
   const target = isFull ? bounds.bytes * FILLED_AFTER_CLEANUP : Number.POSITIVE_INFINITY;
   const holdings = await takeInventory(
@@ -38,7 +39,7 @@ export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, co
   let [bytes, lacksPresent] = [0, false];
   for (const { worth, files } of holdings) {
     const added = new Set(files.filter((file) => !kept.has(file)));
-    const room = sum(Array.from(added, (file) => rooms.get(file) ?? 0));
+    const room = roomOf(added);
     const mustStay = worth === "needed" || worth === "remains" || (worth === "present" && !isIdle);
     if (!mustStay && room > 0 && bytes + room > target) {
       lacksPresent ||= worth === "present";
@@ -53,14 +54,13 @@ export async function cleanUp(store: Store, journal: Journal, bounds: Bounds, co
   store.saveMetadata();
   for (const file of rooms.keys()) if (!kept.has(file)) store.remove(file);
   remove(paths.drafts);
-  const roomOf = (files: Iterable<string>): number => sum(Array.from(files, (file) => rooms.get(file) ?? 0));
   metadata.bytes = roomOf(kept);
   metadata.mirrorBytes = roomOf([...kept].filter((file) => file.startsWith(paths.mirrors)));
   metadata.bytesAfterCleanup = metadata.bytes;
 }
 
 /** Of all that takes room of its own. */
-export function roomOfEachFile(context: Pick<StoreContext, "state">): Map<string, number> {
+function roomOfEachFile(context: Pick<StoreContext, "state">): Map<string, number> {
   const { operations, snapshots, smallCopies, largeCopies, chunkLists, mirrors } = context.state.history;
   const own = [operations, snapshots, smallCopies, largeCopies, chunkLists].flatMap((folder) => [...walk(folder)]);
   const files = [

@@ -6,7 +6,7 @@ import type { Journal } from "../timeline/journal.ts";
 import type { Store } from "./store.ts";
 
 /** The whole history may take this many times undo.maxMegabytes. */
-export const TOTAL_IN_SNAPSHOTS = 5;
+const TOTAL_IN_SNAPSHOTS = 5;
 /** Where a cleanup could not free enough, the next waits for this much growth. */
 const GROWTH_BEFORE_NEXT = 1.1;
 /** The machine's budget is checked each time that one history has grown by this part of it. */

@@ -69,7 +69,7 @@ export function isPlainCommit({ action }: HeadStep): boolean {
 }
 
 /** Whether git can still read the checkout's index and its commit, without the history's help. */
-export async function isSound(git: HistoryGit, { top, commit }: Pick<Checkout, "top" | "commit">): Promise<boolean> {
+async function isSound(git: HistoryGit, { top, commit }: Pick<Checkout, "top" | "commit">): Promise<boolean> {
   const alone = { variables: { GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined } };
   const checks = [["ls-files", "--unmerged"], ...(commit ? [["cat-file", "-e", "HEAD^{tree}"]] : [])];
   return exists(`${top}/.git`) && (await Promise.all(checks.map((args) => git.bytes(args, alone)))).every(Boolean);

@@ -27,7 +27,7 @@ export interface ApplyOptions {
 }
 
 /** Always the same, so that the next undo clears away what a killed one left. */
-export const DRAFT_NAME = ".hookwright-draft";
+const DRAFT_NAME = ".hookwright-draft";
 const OWNER_ALL = 0o700;
 
 export function applyPlan(actions: readonly Action[], options: ApplyOptions): Applied {
